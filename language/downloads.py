@@ -1,0 +1,39 @@
+"""Fetches spaCy's English pipelines from the conda-forge channel."""
+
+import asyncio
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+logger = logging.getLogger(__name__)
+
+PIPELINE_VERSION = "3.8.0"
+
+
+class DownloadError(OSError):
+    """A pretrained resource could not be fetched."""
+
+
+def download_pipeline(name: str, destination: Path) -> None:
+    """Put the files of the pipeline `name`, such as en_core_web_sm, in an empty folder."""
+    logger.info("Downloading %s %s. This happens once.", name, PIPELINE_VERSION)
+    with TemporaryDirectory(dir=destination.parent) as scratch:
+        try:
+            asyncio.run(_extract_package(f"spacy-model-{name} =={PIPELINE_VERSION}", Path(scratch)))
+        except Exception as error:  # rattler's exceptions share no narrower base.
+            raise DownloadError(
+                f"Could not download {name}. Check the network and try again. ({error})"
+            ) from error
+        pipeline = Path(scratch, "package", "site-packages", name, f"{name}-{PIPELINE_VERSION}")
+        for part in pipeline.iterdir():
+            part.rename(destination / part.name)
+
+
+async def _extract_package(spec: str, scratch: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    gateway = Gateway(cache_dir=scratch / "index")
+    found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
+    package = max((record for records in found for record in records), key=lambda r: r.build_number)
+    await download_and_extract(Client(), package.url, scratch / "package", package.sha256)

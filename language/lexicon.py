@@ -1,0 +1,61 @@
+"""Which English words exist, and how frequent words are in any language."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import islice
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+DICTIONARY_SIZE = 100_000
+RAREST_FREQUENCY = 1e-7
+
+_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+_ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+
+
+def fold(text: str) -> str:
+    """The form in which text is compared: composed, lower case, with plain apostrophes."""
+    return unicodedata.normalize("NFC", text).lower().replace("’", "'")
+
+
+def words_in(text: str) -> list[str]:
+    """The folded words and numbers of a text, without its punctuation."""
+    return _WORD.findall(fold(text))
+
+
+@cache
+def dictionary() -> dict[str, int]:
+    """The most frequent English words, each with its rank from 0, in that order."""
+    from wordfreq import iter_wordlist
+
+    words = filter(_ENGLISH_WORD.fullmatch, iter_wordlist("en", "large"))
+    return {word: rank for rank, word in enumerate(islice(words, DICTIONARY_SIZE))}
+
+
+@lru_cache(maxsize=10_000)
+def nearest_word(text: str, max_edits: int) -> str | None:
+    """The dictionary word closest in Levenshtein distance; of equals, the first alphabetically."""
+    match = process.extractOne(
+        text, _alphabetical(), scorer=Levenshtein.distance, score_cutoff=max_edits
+    )
+    return match[0] if match else None
+
+
+def frequency(word: str, language: str) -> float:
+    """The word's share of running text. In a language with no word list, all words are as rare."""
+    return _frequencies(language).get(word.casefold(), RAREST_FREQUENCY)
+
+
+@cache
+def _alphabetical() -> list[str]:
+    return sorted(dictionary())
+
+
+@cache
+def _frequencies(language: str) -> dict[str, float]:
+    from wordfreq import available_languages, get_frequency_dict
+
+    base = language.split("-")[0].lower()
+    return get_frequency_dict(base, "small") if base in available_languages("small") else {}
