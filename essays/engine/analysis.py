@@ -1,0 +1,122 @@
+"""Turns an essay into tokens, tags and a parse: the slow step, done once and cached by callers."""
+
+import hashlib
+import json
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from itertools import islice
+from sys import intern
+from typing import TYPE_CHECKING, Any, Self
+
+from language import parser
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+MAX_ESSAY_CHARACTERS = 50_000
+
+# Raise the number with any change to `normalise` or `Analysis`, so that cached analyses lapse.
+VERSION = f"1/{parser.VERSION}"
+
+_ESSAYS_PER_BATCH = 32
+_PARAGRAPHS_PER_BATCH = 64
+_PARAGRAPH_BREAK = "\n\n"
+_PLAIN_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛´`ʼ", "'") | dict.fromkeys("“”„‟", '"'))
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_WRAPPED_LINE = re.compile(r"(?<=[\w,])\n(?=[a-z])")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A parsed essay. Every span is a start and an exclusive end."""
+
+    text: str  # As `normalise` returns it.
+    tokens: tuple[str, ...]
+    lemmas: tuple[str, ...]  # Lower case.
+    tags: tuple[str, ...]  # Penn Treebank.
+    heads: tuple[int, ...]  # Indices into `tokens`. A sentence's root is its own head.
+    labels: tuple[str, ...]  # Each token's grammatical relation to its head.
+    offsets: tuple[Span, ...]  # Each token's characters in `text`.
+    sentences: tuple[Span, ...]  # Spans of tokens.
+    paragraphs: tuple[Span, ...]  # Spans of tokens.
+
+    def to_bytes(self) -> bytes:
+        content = {field.name: getattr(self, field.name) for field in fields(self)}
+        return zlib.compress(json.dumps([VERSION, content], separators=(",", ":")).encode())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Raises ValueError for damaged data, or data from another version of the analysis."""
+        try:
+            version, content = json.loads(zlib.decompress(data))
+        except zlib.error as error:
+            raise ValueError("This is not a stored analysis.") from error
+        if version != VERSION:
+            raise ValueError(f"The stored analysis is version {version}, not {VERSION}.")
+        # Interned, a corpus holds each word and tag once.
+        for name in ("tokens", "lemmas", "tags", "labels"):
+            content[name] = tuple(map(intern, content[name]))
+        for name in ("offsets", "sentences", "paragraphs"):
+            content[name] = tuple(map(tuple, content[name]))
+        return cls(**content | {"heads": tuple(content["heads"])})
+
+
+def normalise(text: str) -> str:
+    """The text without the differences that come from the editor it was typed in.
+
+    A line break starts a paragraph, unless it falls in mid-sentence before a small letter.
+    """
+    # Quotes go first because NFKC would split an acute accent used as an apostrophe.
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN_QUOTES))
+    lines = "\n".join(" ".join(line.split()) for line in plain.splitlines())
+    return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
+
+
+def analysis_key(text: str) -> str:
+    """A cache key, shared by texts that have the same analysis."""
+    return hashlib.sha256(f"{VERSION}\n{normalise(text)}".encode()).hexdigest()
+
+
+def analyse(texts: Iterable[str]) -> Iterator[Analysis]:
+    """Yield each text's analysis in order. Raises ValueError for a text that is too long."""
+    remaining = map(_paragraphs, texts)
+    while batch := list(islice(remaining, _ESSAYS_PER_BATCH)):
+        # Parsing paragraphs apart keeps a title or a greeting out of the next sentence.
+        parsed = parser.parser().pipe(
+            (paragraph for essay in batch for paragraph in essay), batch_size=_PARAGRAPHS_PER_BATCH
+        )
+        for essay in batch:
+            yield _assemble(essay, islice(parsed, len(essay)))
+
+
+def _paragraphs(text: str) -> list[str]:
+    if len(text) > MAX_ESSAY_CHARACTERS:
+        raise ValueError(
+            f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters, not {len(text):,}."
+        )
+    return [paragraph for paragraph in normalise(text).split(_PARAGRAPH_BREAK) if paragraph]
+
+
+def _assemble(paragraphs: Sequence[str], docs: Iterable["Doc"]) -> Analysis:
+    columns: dict[str, Any] = {field.name: [] for field in fields(Analysis) if field.name != "text"}
+    character = 0
+    for paragraph, doc in zip(paragraphs, docs, strict=True):
+        first = len(columns["tokens"])
+        for token in doc:
+            start = character + token.idx
+            columns["tokens"].append(intern(token.text))
+            columns["lemmas"].append(intern(token.lemma_.lower()))
+            columns["tags"].append(intern(token.tag_))
+            columns["heads"].append(first + token.head.i)
+            columns["labels"].append(intern(token.dep_))
+            columns["offsets"].append((start, start + len(token)))
+        columns["sentences"] += [(first + s.start, first + s.end) for s in doc.sents]
+        columns["paragraphs"].append((first, first + len(doc)))
+        character += len(paragraph) + len(_PARAGRAPH_BREAK)
+    text = _PARAGRAPH_BREAK.join(paragraphs)
+    return Analysis(text, **{name: tuple(column) for name, column in columns.items()})
