@@ -1,0 +1,85 @@
+"""Estimates how often a writer goes wrong, from n-grams that good English lacks."""
+
+from functools import cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from essays.engine.analysis import Analysis
+from language.bigrams import bigram_counts, word_counts
+from language.lexicon import dictionary
+
+# Frequent words supply American spellings. Further down the list, common misspellings set in.
+_TRUSTED_RANKS = 15_000
+
+
+class ErrorRates(NamedTuple):
+    """Each rate is √((errors + ½) / (chances + 1)).
+
+    The root steadies the variance of rare events. The half keeps a blank page from being faultless.
+    """
+
+    misspelt: float  # Words in no word list.
+    unseen: float  # Pairs of well-spelt words that the bigram list lacks.
+    odd: float  # Pairs that it lacks although chance alone would have put them there.
+    association: float  # The mean of PMI = log(p(a, b) / (p(a) · p(b))) over the pairs.
+    aversion: float  # The mean of min(PMI, 0).
+
+
+def error_rates(analysis: Analysis) -> ErrorRates:
+    words = _checkable_words(analysis)
+    checked = [word for word in words if word]
+    misspelt = sum(not is_well_spelt(word) for word in checked)
+
+    shares, bigrams = _word_shares(), bigram_counts()
+    total, rarest = _bigram_total_and_rarest()
+    pairs = [pair for pair in pairwise(words) if pair[0] in shares and pair[1] in shares]
+    observed = np.array([bigrams.get(pair, 0) for pair in pairs])
+    expected = total * np.array([shares[first] * shares[second] for first, second in pairs])
+    unseen = observed == 0
+    # All that is known of an unseen pair is that it is rarer than the rarest in the list.
+    pmi = np.log(np.where(unseen, np.minimum(expected, rarest / 2), observed) / expected)
+    return ErrorRates(
+        misspelt=_rate(misspelt, len(checked)),
+        unseen=_rate(unseen.sum(), len(pairs)),
+        odd=_rate((unseen & (expected > rarest)).sum(), len(pairs)),
+        association=pmi.sum() / max(len(pairs), 1),
+        aversion=np.minimum(pmi, 0).sum() / max(len(pairs), 1),
+    )
+
+
+def is_well_spelt(word: str) -> bool:
+    return word in _spellings()
+
+
+def _rate(errors: int, chances: int) -> float:
+    return ((errors + 0.5) / (chances + 1)) ** 0.5
+
+
+def _checkable_words(analysis: Analysis) -> list[str]:
+    """Each token in lower case, or "" for what no word list can judge: names, numbers, *ca-n't*."""
+    following = (*analysis.tokens, "")[1:]
+    return [
+        token.lower()
+        if token.isalpha() and after.lower() != "n't" and not (token.istitle() and "NNP" in tag)
+        else ""
+        for token, tag, after in zip(analysis.tokens, analysis.tags, following, strict=True)
+    ]
+
+
+@cache
+def _spellings() -> frozenset[str]:
+    return frozenset(word_counts()).union(islice(dictionary(), _TRUSTED_RANKS))
+
+
+@cache
+def _word_shares() -> dict[str, float]:
+    total = sum(word_counts().values())
+    return {word: count / total for word, count in word_counts().items()}
+
+
+@cache
+def _bigram_total_and_rarest() -> tuple[int, int]:
+    counts = bigram_counts().values()
+    return sum(counts), min(counts)
