@@ -13,6 +13,11 @@ RAREST_FREQUENCY = 1e-7
 
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_OFFENSIVE = re.compile(
+    r"\w*(?:fuck|shit|bitch|cunt|nigg|porn|whore|slut|asshole)\w*"
+    r"|(?:ass|anal|bastard|boob|cock|cum|dick|fag|faggot|penis|puss|pussy|retard|tit|vagina)s?"
+    r"|piss(?:ed)?|rap(?:ed?|ist)|sexy?"
+)
 
 
 def fold(text: str) -> str:
@@ -32,6 +37,11 @@ def dictionary() -> dict[str, int]:
 
     words = filter(_ENGLISH_WORD.fullmatch, iter_wordlist("en", "large"))
     return {word: rank for rank, word in enumerate(islice(words, DICTIONARY_SIZE))}
+
+
+def is_offensive(word: str) -> bool:
+    """Word lists come from the web. These words are not to be suggested in a classroom."""
+    return bool(_OFFENSIVE.fullmatch(word))
 
 
 @lru_cache(maxsize=10_000)
