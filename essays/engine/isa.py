@@ -7,7 +7,7 @@ import numpy as np
 
 from essays.engine.analysis import Analysis
 from essays.engine.groups import State
-from essays.engine.terms import commonest, keys_of, positions_in
+from essays.engine.terms import FUNCTION_LEMMAS, commonest, keys_of, positions_in
 from essays.engine.threads import one_thread
 
 DIMENSIONS = 1800
@@ -20,7 +20,6 @@ MAX_WORDS = 1500
 _FULL_SIMILARITY = 255
 
 _CONTENT_TAGS = ("NN", "VB", "JJ", "RB")
-_FUNCTION_LEMMAS = frozenset({"be", "have", "do", "not"})
 
 
 class ContentWords(NamedTuple):
@@ -33,7 +32,7 @@ def content_words(analysis: Analysis) -> ContentWords:
     kept = [
         index
         for index, (lemma, tag) in enumerate(zip(analysis.lemmas, analysis.tags, strict=True))
-        if tag.startswith(_CONTENT_TAGS) and lemma not in _FUNCTION_LEMMAS
+        if tag.startswith(_CONTENT_TAGS) and lemma not in FUNCTION_LEMMAS
     ]
     edges = np.searchsorted(kept, [0, *(end for _, end in analysis.sentences)])
     return ContentWords(keys_of(analysis.lemmas[index] for index in kept), edges)

@@ -13,7 +13,7 @@ from essays.engine.pairs import Pairs
 from essays.engine.ranker import Matrix, fit_ranker
 
 # Shared out among the pairs, so that the loss grows with the essays and not with their square.
-COST_PER_ESSAY = 0.3
+COST_PER_ESSAY = 0.1
 _CALIBRATION_FOLDS = 5
 # The folds' rankers only set the slope of a line.
 _CALIBRATION_TOLERANCE = 1e-2

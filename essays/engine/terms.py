@@ -12,7 +12,10 @@ import numpy as np
 
 from essays.engine.analysis import Analysis
 
+FUNCTION_LEMMAS = frozenset({"be", "have", "do", "not"})
+
 _BOUNDARY = "<sentence boundary>"
+_OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD", "FW", "UH")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -29,6 +32,15 @@ def word_ngrams(analysis: Analysis) -> Bag:
 def pos_ngrams(analysis: Analysis) -> Bag:
     """1- to 3-grams of part-of-speech tags."""
     return _ngrams(analysis.tags, analysis, (1, 2, 3))
+
+
+def fine_pos_ngrams(analysis: Analysis) -> Bag:
+    """1- to 3-grams in which a function word is its own tag: `a NNS` shows what `DT NNS` hides."""
+    symbols = (
+        tag if tag.startswith(_OPEN_CLASSES) and lemma not in FUNCTION_LEMMAS else token.lower()
+        for token, lemma, tag in zip(analysis.tokens, analysis.lemmas, analysis.tags, strict=True)
+    )
+    return _ngrams(symbols, analysis, (1, 2, 3))
 
 
 def parse_rules(analysis: Analysis) -> Bag:
