@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from comprehension.engine.features import features_in
-from comprehension.engine.metrics import Outcome, Summary, outcomes, summarise
+from comprehension.engine.metrics import Outcome, Summary, correlations_differ, outcomes, summarise
 from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.splits import Split
 from comprehension.engine.training import Progress, fit, no_progress
@@ -22,6 +22,14 @@ class Tables:
     user_adapted: Summary
     # By the feature group that was removed; "none" has them all.
     ablations: dict[str, Summary]
+
+    def matters(self, removed: str, correlation: str) -> bool:
+        """Does removing this group change the correlation significantly?"""
+        full, ablated = self.ablations["none"], self.ablations[removed]
+        first, second = full[correlation], ablated[correlation]
+        if first is None or second is None:
+            return False
+        return correlations_differ(first, second, int(full["guesses_with_quality"] or 0)) < 0.05
 
 
 def evaluate(

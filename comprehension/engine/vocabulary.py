@@ -10,7 +10,7 @@ from scipy import sparse
 from comprehension.engine.normalisation import BLANK, COPY
 from comprehension.engine.puzzle import Example
 from language.cooccurrence import Associations, associations
-from language.lexicon import dictionary, is_offensive
+from language.lexicon import dictionary, is_offensive, words_in
 from language.pronunciation import pronounce
 
 MIN_CANDIDATES = 5_000
@@ -40,10 +40,10 @@ class Vocabulary:
 
     @classmethod
     def build(
-        cls, needed: Iterable[str], english: Iterable[str] = (), size: int = MIN_CANDIDATES
+        cls, needed: Iterable[str] = (), english: Sequence[str] = (), size: int = MIN_CANDIDATES
     ) -> "Vocabulary":
-        """`needed`, topped up with frequent words. Co-occurrence is also counted in `english`."""
-        chosen = set(needed) - set(SYMBOLS)
+        """`needed` and the words of the course's `english`, topped up with frequent words."""
+        chosen = set(needed).union(*map(words_in, english)) - set(SYMBOLS)
         frequent = (word for word in dictionary() if word not in chosen and not is_offensive(word))
         words = sorted([*chosen, *islice(frequent, max(size - len(chosen), 0))])
         pmi = associations(words, english)
@@ -51,7 +51,7 @@ class Vocabulary:
         return cls([*SYMBOLS, *words], tables)
 
     @classmethod
-    def of(cls, examples: Iterable[Example], english: Iterable[str] = ()) -> "Vocabulary":
+    def of(cls, examples: Iterable[Example], english: Sequence[str] = ()) -> "Vocabulary":
         """All references and normalised guesses (section 4.2)."""
         needed = (word for e in examples for word in (*e.guesses, *e.puzzle.references))
         return cls.build(needed, english)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+# The pins are complete, and Python compiles a module when it is first used.
+INSTALL := $(BIN)/python -m pip install --quiet --no-deps --no-compile --disable-pip-version-check
+
+.PHONY: demo test test-all lint bench pins
+
+demo: .venv/installed
+	@$(BIN)/python manage.py demo --port $(PORT)
+
+test: .venv/installed
+	$(BIN)/python -m pytest
+
+test-all: .venv/installed-dev
+	$(BIN)/python -m pytest -m ""
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.crf_training
+	$(BIN)/python -m benchmarks.essay_ranker
+
+pins: .venv/installed-dev
+	$(BIN)/uv pip compile $(PINNING) --extra test --output-file requirements.txt
+	$(BIN)/uv pip compile $(PINNING) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+PINNING := pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make pins"
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lingauge needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@echo "Installing the packages into .venv. This happens once." >&2
+	@$(PYTHON) -m venv .venv
+	@$(INSTALL) --requirement requirements.txt
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	@$(INSTALL) --requirement requirements-dev.txt
+	@touch $@

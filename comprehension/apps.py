@@ -1,0 +1,23 @@
+from django.apps import AppConfig
+
+KIND = "comprehension"
+
+
+class ComprehensionConfig(AppConfig):
+    name = "comprehension"
+
+    def ready(self) -> None:
+        from lms import registry
+        from lms.models import Course
+        from lms.registry import Hook
+
+        registry.MODEL_KINDS[KIND] = registry.ModelKind(
+            Course, "comprehension.training.TRAINER", "Predicts what each learner will guess."
+        )
+        registry.add(Hook.CLASS_COLUMNS, "comprehension.panels.class_columns")
+        registry.add(Hook.COURSE_PANEL, "comprehension.panels.clusters")
+        registry.add(Hook.COURSE_ADMIN_PANEL, "comprehension.panels.clusters")
+        registry.add(Hook.LEARNER_PANEL, "comprehension.panels.understanding")
+        registry.add(Hook.LEARNER_PANEL, "comprehension.panels.strategy")
+        registry.add(Hook.OWN_PANEL, "comprehension.panels.own_game")
+        registry.add(Hook.WARM_UP, "comprehension.predictions.warm_up")

@@ -1,0 +1,139 @@
+"""Trains a course's comprehension model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib.metadata import version as package_version
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from comprehension.engine.clusters import MIN_HITS, find_clusters
+from comprehension.engine.features import features_in
+from comprehension.engine.metrics import Outcome, outcomes, summarise
+from comprehension.engine.model import FORMAT_VERSION, ComprehensionModel
+from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
+from comprehension.engine.puzzle import Example
+from comprehension.engine.splits import later_hits
+from comprehension.engine.training import Fit, fit
+from comprehension.engine.vocabulary import Vocabulary
+from comprehension.examples import course_english, course_examples, learner_key
+from comprehension.models import Hit
+from comprehension.predictions import load_model
+from language import vectors
+from language.cooccurrence import corpus_files
+from lms.jobs import Report
+from lms.model_files import DamagedModel, StoredModel
+from lms.models import Course, ModelVersion
+from lms.training import Metric, Trained, Trainer, fingerprint
+
+MIN_SUBMISSIONS = 20
+
+
+def train(course: Course, preset: str, live: ModelVersion | None, report: Report) -> Trained:
+    report("Reading submissions", 0)
+    examples, english = course_examples(course), course_english(course)
+    if len(examples) < MIN_SUBMISSIONS:
+        raise ValidationError(
+            f"Training needs at least {MIN_SUBMISSIONS} submissions, and this course has "
+            f"{len(examples)}. Let learners play a few sentences first."
+        )
+
+    def fit_model(
+        data: Sequence[Example], stage: str, begun: float, start: Fit | None = None
+    ) -> tuple[ComprehensionModel, Fit]:
+        vocabulary = Vocabulary.of(data, english)
+        fitted = fit(
+            data,
+            vocabulary,
+            features_in(PRESETS[preset]),
+            start=start.weights if start else None,
+            progress=lambda done: report(stage, begun + 0.43 * done),
+        )
+        return ComprehensionModel(PRESETS[preset], vocabulary, fitted.weights), fitted
+
+    earlier, later = later_hits(examples)
+    model, fitted = fit_model(earlier, "Fitting on each learner's earlier sentences", 0.02)
+    report("Testing on their later sentences", 0.45)
+    held_out = outcomes(model, later)
+    extra_losses = _extra_losses(held_out, later, live) if live else []
+    if later:
+        model, fitted = fit_model(examples, "Fitting on all submissions", 0.54, fitted)
+    report("Grouping learners", 0.97)
+    return Trained(
+        StoredModel(*model.to_stored()),
+        FORMAT_VERSION,
+        fingerprint((e.puzzle.learner, e.hit, e.guesses) for e in examples),
+        _resources(),
+        summarise(held_out) | {"submissions": len(examples)},
+        _findings(course, model, fitted) | {"last_hit": max(e.hit for e in examples)},
+        extra_losses,
+    )
+
+
+def _extra_losses(
+    held_out: Sequence[Outcome], later: Sequence[Example], live: ModelVersion
+) -> list[float]:
+    """By HIT, since its guesses are not independent. The live model knows the older HITs."""
+    last_seen = live.findings["last_hit"]
+    try:
+        old = outcomes(load_model(live), [example for example in later if example.hit > last_seen])
+    except DamagedModel:  # Retraining is the cure, so this must not stop it.
+        return []
+    by_hit = defaultdict(list)
+    for before, now in zip(old, (o for o in held_out if o.hit > last_seen), strict=True):
+        by_hit[now.hit].append(before.log_chance - now.log_chance)
+    return [fmean(losses) for losses in by_hit.values()]
+
+
+def _findings(course: Course, model: ComprehensionModel, fitted: Fit) -> dict[str, Any]:
+    tallies = {
+        learner_key(learner): tally
+        for learner, tally in Hit.objects.filter(learner__course=course).tallies().items()
+    }
+    personal = model.weights.personal
+    regulars = {key: own for key, own in personal.items() if tallies.get(key, [0])[0] >= MIN_HITS}
+    clusters = []
+    for cluster in find_clusters(regulars, fitted.information):
+        counts, points = np.array([tallies[key] for key in cluster.learners]).T
+        clusters.append(
+            {
+                "learners": cluster.learners,
+                "centre": cluster.centre.tolist(),
+                "points_per_hit": np.average(points, weights=counts),
+            }
+        )
+    return {
+        "features": [feature.name for feature in model.features],
+        "shared": model.weights.shared.tolist(),
+        "personal": {key: own.tolist() for key, own in personal.items()},
+        "influence": np.sqrt(np.diag(fitted.information).clip(min=0)).tolist(),
+        "regulars": sorted(regulars),
+        "clusters": clusters,
+    }
+
+
+def _resources() -> dict[str, str]:
+    corpus = ", ".join(f"{path.name} ({path.stat().st_size} bytes)" for path in corpus_files())
+    packages = {name: package_version(name) for name in ("pocketsphinx", "symspellpy", "wordfreq")}
+    return packages | {"vectors": vectors.VERSION, "corpus": corpus or "none"}
+
+
+TRAINER = Trainer(
+    train,
+    PRESETS,
+    DEFAULT_PRESET,
+    metrics=[
+        Metric("submissions", "Submissions", ",.0f"),
+        Metric("guesses", "Held-out guesses", ",.0f"),
+        Metric("recall_at_1", "Recall at 1", ".1%"),
+        Metric("recall_at_25", "Recall at 25", ".1%"),
+        Metric("recall_at_50", "Recall at 50", ".1%"),
+        Metric("expected_qc", "Expected quality correlation", ".3f"),
+        Metric("best_qc", "1-best quality correlation", ".3f"),
+        Metric("log_likelihood", "Log-likelihood a guess", ".2f"),
+        Metric("predicted_share_right", "Predicted share right", ".1%"),
+        Metric("share_right", "True share right", ".1%"),
+    ],
+)

@@ -1,0 +1,21 @@
+from django.apps import AppConfig
+
+KIND = "essays"
+SCORE_JOB = "score essays"
+
+
+class EssaysConfig(AppConfig):
+    name = "essays"
+
+    def ready(self) -> None:
+        from essays.models import Scale
+        from lms import registry
+        from lms.registry import Hook
+
+        registry.MODEL_KINDS[KIND] = registry.ModelKind(
+            Scale, "essays.training.TRAINER", "Ranks and scores the essays marked on one scale."
+        )
+        registry.JOBS[SCORE_JOB] = registry.JobKind("essays.scoring.score", queue="scoring")
+        registry.add(Hook.CLASS_COLUMNS, "essays.panels.class_columns")
+        registry.add(Hook.COURSE_PANEL, "essays.panels.rankings")
+        registry.add(Hook.LEARNER_PANEL, "essays.panels.learner_essays")

@@ -1,0 +1,80 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from essays.analyses import Progress, analyse_texts
+from essays.engine.evaluation import feature_table
+from essays.engine.model import TooLittleData
+from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.essay_files import authors_of, marks_in, read_essays
+from essays.models import Essay, Scale
+from essays.training import MarkedEssays, marked_essays
+from lms.management.base import FileCommand, by_slug, figure, progress_bar, whole_number
+from lms.models import Course
+from lms.schema import migrate
+
+
+class Command(FileCommand):
+    help = "Print the paper's cross-validation table for a file, a scale or a course."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument(
+            "file", type=Path, nargs="?", help="columns text and score; learner keeps folds apart"
+        )
+        source.add_argument("--scale", metavar="SLUG")
+        source.add_argument("--course", metavar="SLUG")
+        parser.add_argument("--target", default="score", metavar="COLUMN", help="the file's marks")
+        parser.add_argument("--folds", type=whole_number(2, 100), default=5)
+        parser.add_argument("--seed", type=whole_number(0, 2**32 - 1), default=0)
+        parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET)
+
+    def handle(self, *, folds: int, seed: int, preset: str, **options: Any) -> None:
+        with progress_bar() as report:
+            data = _read(options, lambda done: report("Reading essays", 0.5 * done))
+            try:
+                table = feature_table(
+                    data.analyses,
+                    data.marks,
+                    preset=preset,
+                    groups=data.authors,
+                    folds=folds,
+                    seed=seed,
+                    progress=lambda done: report("Cross-validating", 0.5 + 0.5 * done),
+                )
+            except TooLittleData as problem:
+                raise CommandError(str(problem)) from problem
+        self.stdout.write(
+            f"{folds}-fold cross-validation on {len(data.marks):,} marked essays.\n\n"
+        )
+        rows = [
+            [
+                row.label,
+                *(figure(value, ".3f") for value in (row.pearson, row.spearman, row.p_value)),
+                *(figure(value, ".3f") for value in (row.paper_pearson, row.paper_spearman)),
+            ]
+            for row in table
+        ]
+        self.print_table([["Features", "Pearson", "Spearman", "p", "paper r", "paper rho"], *rows])
+        self.stdout.write(
+            "\np tests Pearson against the baseline's. "
+            "The paper's figures are for the FCE scripts of 2000."
+        )
+
+
+def _read(options: dict[str, Any], progress: Progress) -> MarkedEssays:
+    if options["file"]:
+        rows = read_essays(options["file"], [options["target"]])
+        marks = marks_in(rows, options["target"])
+        marked = [rows[index] for index in marks]
+        analyses = analyse_texts([row["text"] for row in marked], progress)
+        return MarkedEssays(list(marks), analyses, list(marks.values()), authors_of(marked))
+    migrate()
+    if options["scale"]:
+        essays = Essay.objects.filter(assignment__scale=by_slug(Scale, options["scale"]))
+    else:
+        essays = Essay.objects.filter(assignment__course=by_slug(Course, options["course"]))
+        if essays.filter(mark__isnull=False).values("assignment__scale").distinct().count() > 1:
+            raise CommandError("This course marks on several scales. Choose one with --scale.")
+    return marked_essays(essays, progress)

@@ -1,0 +1,113 @@
+"""Admin behaviour that the core and the activity apps share."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
+from unfold.admin import ModelAdmin
+
+from lms import registry, training
+from lms.models import Job, Predictor
+
+MANAGE_MODELS = "lms.change_modelversion"
+_VERSIONS_SHOWN = 10
+
+
+class PanelAdmin(ModelAdmin):
+    """Shows panels above the form of an existing row."""
+
+    change_form_outer_before_template = "admin/lms/panels.html"
+
+    def panels(self, request: HttpRequest, obj: Any) -> list[str]:
+        return []
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> HttpResponse:
+        if options.get("obj") and not context["is_popup"]:
+            context["panels"] = self.panels(request, options["obj"])
+        return super().render_change_form(request, context, *args, **options)
+
+    def post_url(self, name: str, view: Any) -> URLPattern:
+        """A button's address below a row's own. `view` takes the request and the row."""
+
+        def handle(request: HttpRequest, object_id: str) -> HttpResponse:
+            if not request.user.has_perm(MANAGE_MODELS):
+                raise PermissionDenied
+            if (obj := self.get_object(request, object_id)) is None:
+                raise Http404
+            return view(request, obj)
+
+        return path(
+            f"<int:object_id>/{name}/",
+            self.admin_site.admin_view(require_POST(handle)),
+            name=f"{self.opts.app_label}_{self.opts.model_name}_{name}",
+        )
+
+
+class FixedOnceSaved(PanelAdmin):
+    """Locks `fixed_fields`, which other rows rely on. Read-only ones would skip unique checks."""
+
+    fixed_fields: list[str] = []
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
+        form = super().get_form(request, obj, *args, **options)
+        for name in set(self.fixed_fields) & set(form.base_fields) if obj else ():
+            form.base_fields[name].disabled = True
+        return form
+
+
+class RecordAdmin(PanelAdmin):
+    """For rows that only the product's rules may write. They go when their owner is deleted."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        page = getattr(request.resolver_match, "url_name", None) or ""
+        is_own_page = page.startswith(f"{self.opts.app_label}_{self.opts.model_name}_")
+        return not is_own_page and super().has_delete_permission(request, obj)
+
+
+class SubjectAdmin(PanelAdmin):
+    """For a course or a scale: shows its model's versions, with Retrain and Roll back."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.post_url("retrain", self._retrain), *super().get_urls()]
+
+    def panels(self, request: HttpRequest, obj: Any) -> list[str]:
+        predictor = Predictor.objects.of(obj, self._kind())
+        job = predictor.jobs.filter(kind=registry.TRAIN).first()
+        newest = predictor.versions.all()[:_VERSIONS_SHOWN]
+        name = f"admin:{self.opts.app_label}_{self.opts.model_name}_retrain"
+        context = {
+            "predictor": predictor,
+            "description": registry.MODEL_KINDS[predictor.kind].description,
+            "job": job if job and job.state != Job.State.SUCCEEDED else None,
+            "metrics": training.describe_metrics(predictor.live) if predictor.live else [],
+            "versions": newest,
+            "retrain_url": reverse(name, args=[obj.pk]),
+        }
+        return [render_to_string("admin/lms/model.html", context, request)]
+
+    def _kind(self) -> str:
+        return next(
+            name for name, kind in registry.MODEL_KINDS.items() if kind.subject is self.model
+        )
+
+    def _retrain(self, request: Any, obj: Any) -> HttpResponse:
+        job = training.retrain(Predictor.objects.of(obj, self._kind()), by=request.user)
+        self.log_change(request, obj, f"Started retraining as job {job.pk}.")
+        return redirect("admin:lms_job_change", job.pk)
+
+
+def subject_url(predictor: Predictor) -> str:
+    kind = predictor.content_type
+    return reverse(f"admin:{kind.app_label}_{kind.model}_change", args=[predictor.object_id])

@@ -1,0 +1,50 @@
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from lms.admin.base import FixedOnceSaved, SubjectAdmin
+from lms.models import Course, Learner
+from lms.panels import render_panels
+from lms.registry import Hook
+
+
+def _provenance(request: HttpRequest, course: Course) -> str:
+    return render_to_string("lms/provenance.html", {"course": course}, request)
+
+
+@admin.register(Course)
+class CourseAdmin(SubjectAdmin):
+    list_display = ["title", "slug", "language", "learner_count"]
+    search_fields = ["title", "slug"]
+    fields = ["title", "slug", "language", "instructors"]
+    prepopulated_fields = {"slug": ["title"]}
+    autocomplete_fields = ["instructors"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
+        courses = super().get_queryset(request)
+        return courses.annotate(learner_count=Count("learners")).order_by("title")
+
+    @admin.display(description="Learners", ordering="learner_count")
+    def learner_count(self, course: Course) -> int:
+        return vars(course)["learner_count"]
+
+    def panels(self, request: HttpRequest, obj: Course) -> list[str]:
+        panels = [_provenance(request, obj), *super().panels(request, obj)]
+        if request.user.has_perm("lms.view_learner"):
+            panels += render_panels(Hook.COURSE_ADMIN_PANEL, request, obj)
+        return panels
+
+
+@admin.register(Learner)
+class LearnerAdmin(FixedOnceSaved):
+    list_display = ["__str__", "external_id", "course", "is_simulated", "created_at"]
+    list_filter = ["course", "is_simulated"]
+    list_select_related = ["course"]
+    search_fields = ["name", "external_id"]
+    fields = ["course", "external_id", "name", "user"]
+    fixed_fields = ["course"]
+    autocomplete_fields = ["course", "user"]
+
+    def panels(self, request: HttpRequest, obj: Learner) -> list[str]:
+        return [_provenance(request, obj.course), *render_panels(Hook.LEARNER_PANEL, request, obj)]

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from lms import training
+from lms.admin.base import RecordAdmin, subject_url
+from lms.models import Job
+
+
+@admin.register(Job)
+class JobAdmin(RecordAdmin):
+    list_display = ["__str__", "predictor", "state", "created_at", "finished_at", "error"]
+    list_filter = ["state", "kind"]
+    list_select_related = ["predictor"]
+    fields = ["kind", "predictor", "arguments", "created_by", "created_at"]
+
+    def panels(self, request: HttpRequest, obj: Job) -> list[str]:
+        context = {
+            "job": obj,
+            "metrics": training.describe_metrics(obj.version) if obj.version else [],
+            "subject_url": subject_url(obj.predictor),
+        }
+        return [render_to_string("admin/lms/job.html", context, request)]

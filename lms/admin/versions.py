@@ -1,0 +1,46 @@
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+
+from lms import model_files, training
+from lms.admin.base import RecordAdmin, subject_url
+from lms.models import ModelVersion
+
+
+@admin.register(ModelVersion)
+class ModelVersionAdmin(RecordAdmin):
+    list_display = ["__str__", "live", "preset", "created_at", "created_by"]
+    list_filter = ["predictor"]
+    list_select_related = ["predictor", "created_by"]
+    fields = [
+        "preset",
+        "created_at",
+        "created_by",
+        "format_version",
+        "data_fingerprint",
+        "resources",
+    ]
+
+    @admin.display(boolean=True)
+    def live(self, version: ModelVersion) -> bool:
+        return version.is_live
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.post_url("publish", self._publish), *super().get_urls()]
+
+    def panels(self, request: HttpRequest, obj: ModelVersion) -> list[str]:
+        context = {"version": obj, "metrics": training.describe_metrics(obj)}
+        return [render_to_string("admin/lms/version.html", context, request)]
+
+    def _publish(self, request: HttpRequest, version: ModelVersion) -> HttpResponse:
+        try:
+            model_files.load(version)
+        except model_files.DamagedModel as damage:
+            self.message_user(request, str(damage), "error")
+        else:
+            training.make_live(version)
+            self.log_change(request, version, "Made it live.")
+            self.message_user(request, f"Version {version.number} is live.", "success")
+        return redirect(subject_url(version.predictor))

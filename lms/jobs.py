@@ -1,0 +1,164 @@
+"""Queues, runs and recovers jobs. Messages may be lost or doubled; the job row decides."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from lms import registry
+from lms.models import Job, Predictor
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT = timedelta(seconds=5)
+STALE_AFTER = timedelta(seconds=45)
+MAX_ATTEMPTS = 3
+_SECONDS_BETWEEN_REPORTS = 0.5
+
+# Takes what is being done, and the share of the whole job that is done.
+Report = Callable[[str, float], None]
+# Computes outside any transaction, and returns the function that stores the outcome.
+Work = Callable[[Job, Report], Callable[[], None]]
+
+
+class _Superseded(Exception):
+    """The job was taken over or deleted while this attempt ran."""
+
+
+def enqueue(
+    kind: str, predictor: Predictor, *, by: User | None = None, send: bool = True, **arguments: Any
+) -> Job:
+    """Queue a job, unless its twin is already waiting. Pass `send=False` to run it yourself."""
+    with transaction.atomic():
+        # The lock stops a worker claiming the twin before the caller's own changes are visible.
+        job, created = Job.objects.select_for_update().get_or_create(
+            kind=kind,
+            predictor=predictor,
+            state=Job.State.QUEUED,
+            defaults={"arguments": arguments, "created_by": by},
+        )
+        if created and send:
+            transaction.on_commit(partial(_send, job))
+    return job
+
+
+def run(job_id: int, watch: Report | None = None) -> None:
+    """Run the job, unless it is finished or someone else is running it."""
+    job = _claim(job_id)
+    if job is None:
+        return
+    mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+    try:
+        work: Work = import_string(registry.JOBS[job.kind].function)
+        with _heartbeat(mine):
+            store = work(job, _reporter(mine, watch))
+        with transaction.atomic():
+            if not mine.update(state=Job.State.SUCCEEDED, progress=1, finished_at=timezone.now()):
+                raise _Superseded
+            store()
+    except _Superseded:
+        logger.warning("%s was taken over or deleted. This attempt is discarded.", job)
+    except ValidationError as refusal:
+        _fail(mine, " ".join(refusal.messages))
+    except KeyboardInterrupt:
+        _fail(mine, "It was interrupted from the keyboard.")
+        raise
+    except Exception as error:
+        logger.exception("%s failed.", job)
+        _fail(mine, f"{type(error).__name__}: {error}")
+    # Its twin could not be claimed while this one ran.
+    for twin in Job.objects.filter(kind=job.kind, predictor=job.predictor_id, state="queued"):
+        _send(twin)
+
+
+def sweep() -> None:
+    """Send again the jobs whose message or worker was lost. Any host may do this at any time."""
+    _fail(
+        Job.objects.filter(_abandoned(), attempt__gte=MAX_ATTEMPTS),
+        f"Its worker stopped {MAX_ATTEMPTS} times before finishing. It may be short of memory.",
+    )
+    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - STALE_AFTER):
+        _send(job)
+
+
+def _abandoned() -> Q:
+    return Q(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - STALE_AFTER)
+
+
+def _claimable() -> Q:
+    return Q(state=Job.State.QUEUED) | (_abandoned() & Q(attempt__lt=MAX_ATTEMPTS))
+
+
+def _claim(job_id: int) -> Job | None:
+    now = timezone.now()
+    try:
+        with transaction.atomic():
+            claimed = Job.objects.filter(_claimable(), pk=job_id).update(
+                state=Job.State.RUNNING,
+                attempt=F("attempt") + 1,
+                progress=0,
+                started_at=now,
+                heartbeat_at=now,
+            )
+            return Job.objects.get(pk=job_id) if claimed else None
+    except IntegrityError:  # Its twin is running.
+        return None
+
+
+def _send(job: Job) -> None:
+    from lms.celery import send
+
+    try:
+        send(job.pk, registry.JOBS[job.kind].queue)
+    except Exception as error:  # Each broker has errors of its own.
+        logger.warning("%s waits, because the broker cannot be reached: %s", job, error)
+    else:
+        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+
+
+def _fail(jobs: QuerySet[Job], cause: str) -> None:
+    jobs.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
+
+
+def _reporter(mine: QuerySet[Job], watch: Report | None) -> Report:
+    last_stage, last_time = "", 0.0
+
+    def report(stage: str, progress: float) -> None:
+        nonlocal last_stage, last_time
+        if watch:
+            watch(stage, progress)
+        if stage != last_stage or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
+            last_stage, last_time = stage, time.monotonic()
+            if not mine.update(stage=stage, progress=progress):
+                raise _Superseded
+
+    return report
+
+
+@contextmanager
+def _heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
+    """Beat from a thread, so that a long step with no progress is not taken for a crash."""
+    stop = threading.Event()
+
+    def beat() -> None:
+        while not stop.wait(HEARTBEAT.total_seconds()):
+            with suppress(DatabaseError):  # The next beat may get through.
+                mine.update(heartbeat_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from lms import jobs, registry, training
+from lms.management.base import SiteCommand, by_slug, progress_bar
+from lms.models import Job, Predictor
+
+
+class Command(SiteCommand):
+    help = "Retrain a model in the foreground, as the admin's Retrain button does on a worker."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        kinds = parser.add_subparsers(dest="kind", required=True)
+        for name, kind in registry.MODEL_KINDS.items():
+            options = kinds.add_parser(name, help=kind.description)
+            subject = f"--{kind.subject._meta.model_name}"
+            options.add_argument(subject, dest="slug", required=True, metavar="SLUG")
+            options.add_argument("--preset", help="the list of features to train with")
+
+    def handle(self, *, kind: str, slug: str, preset: str | None, **options: Any) -> None:
+        predictor = Predictor.objects.of(by_slug(registry.MODEL_KINDS[kind].subject, slug), kind)
+        job = self._run(training.retrain(predictor, preset=preset, by=None, send=False))
+        if job.version is None:
+            raise CommandError(f"A worker is already training this model, as job {job.pk}.")
+        # With no site running, nothing else would score with the new version.
+        for follow_up in predictor.jobs.filter(state=Job.State.QUEUED):
+            self._run(follow_up)
+        self.print_table(training.describe_metrics(job.version))
+        self.say(f"{job.version} is {'live' if job.version.is_live else 'not live'}.")
+        if job.version.held_back:
+            self.say(job.version.held_back)
+
+    def _run(self, job: Job) -> Job:
+        with progress_bar() as report:
+            jobs.run(job.pk, report)
+            job.refresh_from_db()
+            if job.state == Job.State.FAILED:
+                raise CommandError(job.error)
+        return job

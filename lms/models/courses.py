@@ -1,0 +1,100 @@
+from typing import Self
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.contenttypes.fields import GenericRelation
+from django.core.validators import RegexValidator
+from django.db import models
+from django.urls import reverse
+
+from lms.models.versions import Predictor
+
+
+class CourseQuerySet(models.QuerySet["Course"]):
+    def taught_by(self, user: User | AnonymousUser) -> Self:
+        """The courses whose dashboards the user may read."""
+        if not isinstance(user, User):
+            return self.none()
+        if user.is_staff and user.has_perms(["lms.view_course", "lms.view_learner"]):
+            return self.all()
+        return self.filter(instructors=user)
+
+
+class Course(models.Model):
+    slug = models.SlugField(unique=True, help_text="Names the course in addresses and commands.")
+    title = models.CharField(max_length=200)
+    language = models.CharField(
+        max_length=20,
+        validators=[
+            RegexValidator(
+                r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Give a language code such as de or pt-BR."
+            )
+        ],
+        help_text="The code of the language that the class reads, such as de.",
+    )
+    instructors = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="courses_taught"
+    )
+    is_sample = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    predictors = GenericRelation(Predictor)
+
+    objects = CourseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["title"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("course", args=[self.slug])
+
+    @property
+    def has_simulated_learners(self) -> bool:
+        return self.learners.filter(is_simulated=True).exists()
+
+
+class Learner(models.Model):
+    """One person's enrolment in one course."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="learners")
+    external_id = models.CharField(
+        "learner ID",
+        max_length=255,
+        validators=[
+            RegexValidator(
+                r"^\w[\w.@+:|=-]*\Z",
+                "Use letters, digits and _ . @ + : | = -, and start with a letter or a digit.",
+            )
+        ],
+        help_text="The ID that your LMS knows them by.",
+    )
+    name = models.CharField(max_length=200, blank=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        blank=True,
+        on_delete=models.SET_NULL,
+        related_name="enrolments",
+        help_text="The account that they sign in with, if they use this site directly.",
+    )
+    is_simulated = models.BooleanField("simulated", default=False, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "external_id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course", "external_id"],
+                name="one_learner_per_id",
+                violation_error_message="The course already has a learner with this ID.",
+            ),
+            models.UniqueConstraint(fields=["course", "user"], name="one_enrolment_per_user"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.external_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("learner", args=[self.course.slug, self.external_id])

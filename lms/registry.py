@@ -1,0 +1,65 @@
+"""How activity apps plug into the core, which imports none of them.
+
+Code is named by dotted path, so that it loads when it is first needed.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from django.db.models import Model
+from django.utils.module_loading import import_string
+
+TRAIN = "train"
+QUEUES = ("training", "scoring")
+
+
+@dataclass(frozen=True)
+class JobKind:
+    function: str  # A `lms.jobs.Work`.
+    queue: str
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    subject: type[Model]  # What has one model of this kind. It is found by its `slug`.
+    trainer: str  # A `lms.training.Trainer`.
+    description: str
+
+
+class Hook(Enum):
+    # (request, course) -> Panel, for instructors; for staff, on the course's admin page.
+    COURSE_PANEL = auto()
+    COURSE_ADMIN_PANEL = auto()
+    # (request, learner) -> Panel, for instructors and staff; for the learner themselves.
+    LEARNER_PANEL = auto()
+    OWN_PANEL = auto()
+    # (course) -> list of Column, for the table of the class.
+    CLASS_COLUMNS = auto()
+    # () -> None. Loads what a first request would otherwise wait for.
+    WARM_UP = auto()
+
+
+class Panel(NamedTuple):
+    template: str
+    context: dict[str, Any]
+
+
+class Column(NamedTuple):
+    heading: str
+    by_learner: dict[int, str]
+    numeric: bool = True
+
+
+JOBS: dict[str, JobKind] = {}
+MODEL_KINDS: dict[str, ModelKind] = {}
+_HOOKS: dict[Hook, list[str]] = defaultdict(list)
+
+
+def add(hook: Hook, function: str) -> None:
+    _HOOKS[hook].append(function)
+
+
+def call(hook: Hook, *arguments: Any) -> list[Any]:
+    return [import_string(function)(*arguments) for function in _HOOKS[hook]]

@@ -1,0 +1,112 @@
+"""Runs the web server and the workers as child processes, and keeps them running."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+from django.conf import settings
+from django.db import close_old_connections
+
+from lms import jobs, registry
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_SWEEPS = 10
+_SECONDS_BETWEEN_RESTARTS = 2
+
+
+class _Child:
+    def __init__(self, *arguments: str, shared: tuple[int, ...] = ()) -> None:
+        self.arguments, self.shared = arguments, shared
+        self.start()
+
+    def start(self) -> None:
+        search_path = filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")])
+        self.started = time.monotonic()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "lms.serving.child", *self.arguments],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
+            stdin=subprocess.PIPE,  # The child stops when this closes, even if we are killed.
+            stdout=sys.stderr,
+            pass_fds=self.shared,
+            start_new_session=True,  # Ctrl-C reaches us alone, and we stop them.
+        )
+
+    def release(self) -> None:
+        if self.process.stdin:
+            self.process.stdin.close()
+
+    def revive(self) -> None:
+        status = self.process.poll()
+        if status is not None and time.monotonic() - self.started > _SECONDS_BETWEEN_RESTARTS:
+            logger.warning("“%s” ended with status %s. Restarting it.", self.arguments[0], status)
+            self.release()
+            self.start()
+
+
+class Site:
+    """Ctrl-C or SIGTERM ends the `with` block quietly, and the children with it."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:  # Bound first, so that a port in use is reported before any slow work.
+            self._listener = socket.create_server((host, port), family=family, backlog=2048)
+        except OSError as error:
+            raise OSError(f"Cannot listen at {self.url}: {error.strerror}.") from error
+        self._children: list[_Child] = []
+        self._last_sweep = -float("inf")
+
+    def __enter__(self) -> Self:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
+        for child in self._children:
+            child.release()
+        with suppress(KeyboardInterrupt):
+            for child in self._children:
+                child.process.wait()
+        self._listener.close()
+        return kind is KeyboardInterrupt
+
+    def start_workers(self) -> None:
+        self._sweep()
+        self._children += [_Child("worker", queue) for queue in registry.QUEUES]
+
+    def start_web(self) -> None:
+        """Returns once the web server has loaded the site."""
+        listener, (ready, tell_ready) = self._listener.fileno(), os.pipe()
+        web = _Child("web", str(listener), str(tell_ready), shared=(listener, tell_ready))
+        self._children.append(web)
+        os.close(tell_ready)
+        with os.fdopen(ready, "rb") as pipe:
+            if not pipe.read(1):
+                raise OSError("The web server could not start. Its messages are above.")
+        web.arguments, web.shared = ("web", str(listener)), (listener,)
+
+    def supervise(self, until: Callable[[], bool] = lambda: False) -> None:
+        while not until():
+            for child in self._children:
+                child.revive()
+            if time.monotonic() - self._last_sweep > _SECONDS_BETWEEN_SWEEPS:
+                self._sweep()
+            time.sleep(0.25)
+
+    def _sweep(self) -> None:
+        from lms.celery import tidy_embedded_broker
+
+        self._last_sweep = time.monotonic()
+        try:
+            close_old_connections()
+            tidy_embedded_broker()
+            jobs.sweep()
+        except Exception:  # A database that is down must not take the site with it.
+            logger.exception("Could not sweep the jobs.")

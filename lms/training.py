@@ -1,0 +1,133 @@
+"""Retraining, going live and rolling back: the same for every kind of model."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max
+from django.utils.module_loading import import_string
+
+from lms import jobs, model_files, registry
+from lms.model_files import StoredModel
+from lms.models import Job, ModelFile, ModelVersion, Predictor
+
+SIGNIFICANCE = 0.05
+_FEWEST_COMPARISONS = 5
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: StoredModel
+    format_version: int
+    data_fingerprint: str
+    resources: dict[str, str]
+    metrics: dict[str, float | None]
+    findings: dict[str, Any]
+    # The new model's loss less the live one's, on each held-out item that neither has seen.
+    extra_losses: Sequence[float] = ()
+
+
+class Metric(NamedTuple):
+    key: str
+    label: str
+    format: str
+
+
+@dataclass(frozen=True)
+class Trainer:
+    # Takes the course or scale, the preset, the live version and a progress report.
+    train: Callable[[Any, str, ModelVersion | None, jobs.Report], Trained]
+    presets: Collection[str]
+    default_preset: str
+    metrics: Sequence[Metric]
+    went_live: Callable[[Any], None] = lambda subject: None
+
+
+def trainer_for(kind: str) -> Trainer:
+    return import_string(registry.MODEL_KINDS[kind].trainer)
+
+
+def retrain(
+    predictor: Predictor, *, preset: str | None = None, by: User | None, send: bool = True
+) -> Job:
+    """Queue a training run, or return the one that is already under way."""
+    trainer = trainer_for(predictor.kind)
+    preset = preset or trainer.default_preset
+    if preset not in trainer.presets:
+        raise ValidationError(f"There is no preset “{preset}”. Use {', '.join(trainer.presets)}.")
+    with transaction.atomic():
+        under_way = predictor.jobs.filter(kind=registry.TRAIN, state__in=Job.ACTIVE).first()
+        return under_way or jobs.enqueue(registry.TRAIN, predictor, by=by, send=send, preset=preset)
+
+
+@transaction.atomic
+def make_live(version: ModelVersion) -> None:
+    """Point at this version. Rolling back is pointing at an older one."""
+    predictor = version.predictor
+    predictor.live = version
+    predictor.save(update_fields=["live"])
+    trainer_for(predictor.kind).went_live(predictor.subject)
+
+
+def train(job: Job, report: jobs.Report) -> Callable[[], None]:
+    predictor, preset = job.predictor, job.arguments["preset"]
+    trained = trainer_for(predictor.kind).train(predictor.subject, preset, predictor.live, report)
+    data, held_back = model_files.pack(trained.model), _objection(trained.extra_losses)
+
+    def store() -> None:
+        version = predictor.versions.create(
+            number=predictor.versions.aggregate(last=Max("number", default=0))["last"] + 1,
+            preset=preset,
+            format_version=trained.format_version,
+            data_fingerprint=trained.data_fingerprint,
+            checksum=model_files.checksum(data),
+            resources=trained.resources,
+            metrics=trained.metrics,
+            findings=trained.findings,
+            held_back=held_back,
+            created_by=job.created_by,
+        )
+        ModelFile.objects.create(version=version, data=data)
+        Job.objects.filter(pk=job.pk).update(version=version)
+        if not held_back:
+            make_live(version)
+
+    return store
+
+
+def describe_metrics(version: ModelVersion) -> list[tuple[str, str]]:
+    """The held-out figures, labelled and formatted."""
+    return [
+        (
+            label,
+            "too few to tell" if (value := version.metrics.get(key)) is None else f"{value:{form}}",
+        )
+        for key, label, form in trainer_for(version.predictor.kind).metrics
+    ]
+
+
+def fingerprint(rows: Iterable[Any]) -> str:
+    digest = hashlib.sha256()
+    for row in rows:
+        digest.update(json.dumps(row).encode())
+    return digest.hexdigest()
+
+
+def _objection(extra_losses: Sequence[float]) -> str:
+    """Why the new model should not go live: a one-sided paired t-test says that it is worse."""
+    if len(extra_losses) < _FEWEST_COMPARISONS:
+        return ""
+    from scipy.stats import ttest_1samp
+
+    p_value = ttest_1samp(extra_losses, 0, alternative="greater").pvalue
+    if not p_value < SIGNIFICANCE:
+        return ""
+    return (
+        f"It did significantly worse than the live version on {len(extra_losses)} held-out items "
+        f"that neither had seen (p = {p_value:.2g})."
+    )
