@@ -27,6 +27,8 @@ _PARAGRAPH_BREAK = "\n\n"
 _PLAIN_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛´`ʼ", "'") | dict.fromkeys("“”„‟", '"'))
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 _WRAPPED_LINE = re.compile(r"(?<=[\w,])\n(?=[a-z])")
+# The tokeniser's time is quadratic in a run of punctuation: minutes, for a key held down.
+_UNBROKEN_RUN = re.compile(r"\S{100}(?=\S)")
 
 Span = tuple[int, int]
 
@@ -73,6 +75,7 @@ def normalise(text: str) -> str:
     """
     # Quotes go first because NFKC would split an acute accent used as an apostrophe.
     plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN_QUOTES))
+    plain = _UNBROKEN_RUN.sub(r"\g<0> ", plain)
     lines = "\n".join(" ".join(line.split()) for line in plain.splitlines())
     return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
 

@@ -68,6 +68,10 @@ def test_texts_are_read_lazily():
     assert next(analyse(repeat("Again."))).tokens == ("Again", ".")
 
 
+def test_an_unbroken_run_is_cut_before_it_reaches_the_tokeniser():
+    assert [len(run) for run in parse("!" * 250).text.split()] == [100, 100, 50]
+
+
 def test_an_overlong_text_is_refused():
     with pytest.raises(ValueError, match="at most 50,000 characters"):
         parse("a" * (MAX_ESSAY_CHARACTERS + 1))
