@@ -30,18 +30,26 @@ def slip_rates(analysis: Analysis) -> SlipRates:
 
 
 def _inflection_rate(analysis: Analysis) -> float:
-    known, bigrams = word_counts(), bigram_counts()
-    _, rarest = bigram_total_and_rarest()
+    known = word_counts()
     words = checkable_words(analysis)
     forms = map(_other_forms, words, analysis.lemmas, analysis.tags)
-    pairs = slips = 0
-    for (first, firsts), (second, seconds) in pairwise(zip(words, forms, strict=True)):
-        if first in known and second in known:
-            bar = _TIMES_COMMONER * bigrams.get((first, second), rarest / 2)
-            rivals = [(form, second) for form in firsts] + [(first, form) for form in seconds]
-            pairs += 1
-            slips += any(bigrams.get(rival, 0) > bar for rival in rivals)
-    return rate(slips, pairs)
+    slips = [
+        _has_commoner_form(first, firsts, second, seconds)
+        for (first, firsts), (second, seconds) in pairwise(zip(words, forms, strict=True))
+        if first in known and second in known
+    ]
+    return rate(sum(slips), len(slips))
+
+
+@lru_cache(maxsize=50_000)
+def _has_commoner_form(
+    first: str, firsts: frozenset[str], second: str, seconds: frozenset[str]
+) -> bool:
+    bigrams = bigram_counts()
+    _, rarest = bigram_total_and_rarest()
+    bar = _TIMES_COMMONER * bigrams.get((first, second), rarest / 2)
+    rivals = [(form, second) for form in firsts] + [(first, form) for form in seconds]
+    return any(bigrams.get(rival, 0) > bar for rival in rivals)
 
 
 @lru_cache(maxsize=50_000)
