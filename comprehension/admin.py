@@ -69,9 +69,13 @@ class GuessInline(RecordInline):
 
 @admin.register(Submission)
 class SubmissionAdmin(RecordAdmin):
-    list_display = ["__str__", "hit__learner", "hit", "round", shown_sentence, "points"]
+    list_display = ["__str__", "learner", "hit", "round", shown_sentence, "points"]
     list_filter = ["hit__learner__course"]
     list_select_related = ["hit__learner"]
     search_fields = ["hit__learner__name", "hit__learner__external_id"]
     fields = readonly_fields = ["hit", "round", shown_sentence, "points", "created_at"]
     inlines = [GuessInline]
+
+    @admin.display(ordering="hit__learner")
+    def learner(self, submission: Submission) -> str:
+        return str(submission.hit.learner)

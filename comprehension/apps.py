@@ -12,7 +12,10 @@ class ComprehensionConfig(AppConfig):
         from lms.registry import Hook
 
         registry.MODEL_KINDS[KIND] = registry.ModelKind(
-            Course, "comprehension.training.TRAINER", "Predicts what each learner will guess."
+            "Comprehension model",
+            Course,
+            "comprehension.training.TRAINER",
+            "Predicts what each learner will guess.",
         )
         registry.add(Hook.CLASS_COLUMNS, "comprehension.panels.class_columns")
         registry.add(Hook.COURSE_PANEL, "comprehension.panels.clusters")

@@ -112,7 +112,9 @@ class Hit(models.Model):
 class Submission(models.Model):
     """One round of a HIT: the sentence as it was shown, and the clues that followed."""
 
-    hit = models.ForeignKey(Hit, on_delete=models.CASCADE, related_name="submissions")
+    hit = models.ForeignKey(
+        Hit, on_delete=models.CASCADE, related_name="submissions", verbose_name="HIT"
+    )
     round = models.PositiveSmallIntegerField()
     shown = models.JSONField()
     revealed = models.JSONField()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
+import numpy as np
+
 from comprehension.engine.clusters import MIN_HITS, MIN_LEARNERS
 from comprehension.examples import learner_key
 from lms.models import Course, Learner, ModelVersion
@@ -25,7 +27,7 @@ class Weight:
     label: str
     shared: float
     own: float
-    # How far `own` changes guesses, from -1 to 1, where 1 is the most in the class.
+    # `own` against the rest of the class, from -1 to 1.
     lean: float
 
     @property
@@ -84,20 +86,19 @@ class Strategies:
         return self._weights(self._findings["personal"].get(learner_key(learner.pk), none))
 
     def _weights(self, own: Sequence[float]) -> list[Weight]:
-        columns = (self._findings[name] for name in ("features", "shared", "influence"))
+        columns = self._findings["features"], self._findings["shared"], own, own * self._lean_scale
         return [
-            Weight(feature, _CLUES[feature][0], shared, offset, offset * influence / self._widest)
-            for feature, shared, influence, offset in zip(*columns, own, strict=True)
+            Weight(feature, _CLUES[feature][0], shared, offset, float(lean))
+            for feature, shared, offset, lean in zip(*columns, strict=True)
         ]
 
     @cached_property
-    def _widest(self) -> float:
-        effects = (
-            abs(offset * influence)
-            for own in self._findings["personal"].values()
-            for offset, influence in zip(own, self._findings["influence"], strict=True)
-        )
-        return max(effects, default=0) or 1
+    def _lean_scale(self) -> np.ndarray:
+        """The class's widest is 1, unless the feature barely moves guesses and so is noise."""
+        influence = np.array(self._findings["influence"])
+        effects = np.abs(list(self._findings["personal"].values())) * influence
+        widest = effects.max(axis=0)
+        return influence / widest.clip(min=max(widest.max() / 5, 1e-9))
 
 
 def _name(weights: Sequence[Weight]) -> str:

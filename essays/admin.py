@@ -8,7 +8,7 @@ from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
 from essays import marking
 from essays.models import Assignment, Essay, Scale
-from lms.admin.base import FixedOnceSaved, SubjectAdmin
+from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
 
 
 @admin.register(Scale)
@@ -66,6 +66,9 @@ class EssayAdmin(FixedOnceSaved):
     def get_readonly_fields(self, request: HttpRequest, obj: Essay | None = None) -> list[str]:
         # Its mark, its score and any model that learned from it are all about this text.
         return ["text", "score"] if obj else ["score"]
+
+    def panels(self, request: HttpRequest, obj: Essay) -> list[str]:
+        return [provenance(request, obj.assignment.course)]
 
     def save_model(self, request: Any, obj: Essay, form: EssayForm, change: bool) -> None:
         if not change:

@@ -13,7 +13,10 @@ class EssaysConfig(AppConfig):
         from lms.registry import Hook
 
         registry.MODEL_KINDS[KIND] = registry.ModelKind(
-            Scale, "essays.training.TRAINER", "Ranks and scores the essays marked on one scale."
+            "Essay model",
+            Scale,
+            "essays.training.TRAINER",
+            "Ranks and scores the essays marked on one scale.",
         )
         registry.JOBS[SCORE_JOB] = registry.JobKind("essays.scoring.score", queue="scoring")
         registry.add(Hook.CLASS_COLUMNS, "essays.panels.class_columns")

@@ -36,17 +36,17 @@ def _load() -> tuple[dict[str, int], np.ndarray]:
 
 
 def _extract(folder: Path) -> None:
-    from spacy.strings import hash_string
+    from spacy.strings import StringStore
     from spacy.vectors import Vectors
 
     with TemporaryDirectory(dir=folder.parent) as scratch:
         download_pipeline(PIPELINE, Path(scratch))
         vectors = Vectors().from_disk(Path(scratch, "vocab"))
-    rows = {}
+    rows, keys = {}, StringStore()
     for word in dictionary():
         # Names and abbreviations may have a vector only in their usual capitals.
         for spelling in (word, word.title(), word.upper()):
-            if (row := vectors.key2row.get(hash_string(spelling))) is not None:
+            if (row := vectors.key2row.get(keys.add(spelling))) is not None:
                 rows[word] = row
                 break
     table = np.asarray(vectors.data)[list(rows.values())]

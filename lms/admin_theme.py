@@ -47,6 +47,7 @@ UNFOLD = {
     "SITE_HEADER": "Lingauge",
     "SITE_SYMBOL": "translate",
     "THEME": "light",
+    "DASHBOARD_CALLBACK": "lms.admin.overview.add_models",
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("lms/icon.svg")}],
     "STYLES": [lambda request: static("lms/panels.css")],
     "SCRIPTS": [lambda request: static("lms/live.js")],

@@ -23,6 +23,7 @@ class JobKind:
 
 @dataclass(frozen=True)
 class ModelKind:
+    title: str
     subject: type[Model]  # What has one model of this kind. It is found by its `slug`.
     trainer: str  # A `lms.training.Trainer`.
     description: str

@@ -1,10 +1,10 @@
 from django.contrib import admin
 from django.contrib.auth import views as auth
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from lms import views
 
-in_course = [
+in_course: list[URLPattern | URLResolver] = [
     path("", views.course, name="course"),
     path("learners/<str:learner_id>/", views.learner, name="learner"),
     path("", include("comprehension.urls")),

@@ -15,6 +15,7 @@ from lms.models import Course, Learner
 from lms.tables import read_table
 
 SLUG = "demo"
+TITLE = "Sample course (model-written, simulated)"
 CONTENT = Path(__file__).parent / "content"
 CLASS_SIZE = 30
 HITS_EACH = 15
@@ -23,7 +24,7 @@ HITS_EACH = 15
 def sample_course(report: Report) -> tuple[Course, Scale]:
     """The course and its scale, built if they are missing. An interrupted build carries on."""
     course, _ = Course.objects.get_or_create(
-        slug=SLUG, defaults={"title": "Sample course", "language": "de", "is_sample": True}
+        slug=SLUG, defaults={"title": TITLE, "language": "de", "is_sample": True}
     )
     if not course.is_sample:
         raise ValidationError(
@@ -39,7 +40,7 @@ def sample_course(report: Report) -> tuple[Course, Scale]:
 
 @transaction.atomic
 def _add_essays(course: Course, learners: list[Learner]) -> None:
-    scale = Scale(slug=SLUG, title="Sample scale, 0 to 20", minimum=0, maximum=20)
+    scale = Scale(slug=SLUG, title="Sample scale (model-labelled marks)", minimum=0, maximum=20)
     scale.full_clean()
     scale.save()
     scale.courses.add(course)

@@ -4,7 +4,13 @@ import tempfile
 # Set before the settings load, so that no test touches real data or a real broker.
 _home = tempfile.TemporaryDirectory(prefix="lingauge-tests-")
 os.environ["LINGAUGE_HOME"] = _home.name
-for _name in ("DATABASE_URL", "CELERY_BROKER_URL", "LINGAUGE_CORPUS", "LINGAUGE_DEBUG"):
+for _name in (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "LINGAUGE_CORPUS",
+    "LINGAUGE_DEBUG",
+    "ALLOWED_HOSTS",
+):
     os.environ.pop(_name, None)
 if _database := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _database

@@ -14,7 +14,7 @@ from lms.api.pagination import Pages
 from lms.api.scope import CourseView
 from lms.models import Learner, ModelVersion
 
-_NO_MODEL = {"results": [], "next": None, "model_version": None, "note": UNTRAINED}
+_NO_MODEL: dict[str, Any] = {"results": [], "next": None, "model_version": None, "note": UNTRAINED}
 
 
 @extend_schema(summary="List the sentences")

@@ -96,6 +96,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="submissions",
                         to="comprehension.hit",
+                        verbose_name="HIT",
                     ),
                 ),
             ],

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from lms import registry, training
-from lms.models import Job, Predictor
+from lms.models import Course, Job, Predictor
 
 MANAGE_MODELS = "lms.change_modelversion"
 _VERSIONS_SHOWN = 10
@@ -86,14 +86,13 @@ class SubjectAdmin(PanelAdmin):
         predictor = Predictor.objects.of(obj, self._kind())
         job = predictor.jobs.filter(kind=registry.TRAIN).first()
         newest = predictor.versions.all()[:_VERSIONS_SHOWN]
-        name = f"admin:{self.opts.app_label}_{self.opts.model_name}_retrain"
         context = {
             "predictor": predictor,
-            "description": registry.MODEL_KINDS[predictor.kind].description,
+            "kind": registry.MODEL_KINDS[predictor.kind],
             "job": job if job and job.state != Job.State.SUCCEEDED else None,
             "metrics": training.describe_metrics(predictor.live) if predictor.live else [],
             "versions": newest,
-            "retrain_url": reverse(name, args=[obj.pk]),
+            "retrain_url": subject_url(obj, "retrain"),
         }
         return [render_to_string("admin/lms/model.html", context, request)]
 
@@ -108,6 +107,11 @@ class SubjectAdmin(PanelAdmin):
         return redirect("admin:lms_job_change", job.pk)
 
 
-def subject_url(predictor: Predictor) -> str:
-    kind = predictor.content_type
-    return reverse(f"admin:{kind.app_label}_{kind.model}_change", args=[predictor.object_id])
+def subject_url(subject: Any, page: str = "change") -> str:
+    names = subject._meta
+    return reverse(f"admin:{names.app_label}_{names.model_name}_{page}", args=[subject.pk])
+
+
+def provenance(request: HttpRequest, course: Course) -> str:
+    """A panel that says so if the course's content is model-written or simulated."""
+    return render_to_string("lms/provenance.html", {"course": course}, request)

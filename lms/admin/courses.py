@@ -1,16 +1,11 @@
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 
-from lms.admin.base import FixedOnceSaved, SubjectAdmin
+from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
 from lms.models import Course, Learner
 from lms.panels import render_panels
 from lms.registry import Hook
-
-
-def _provenance(request: HttpRequest, course: Course) -> str:
-    return render_to_string("lms/provenance.html", {"course": course}, request)
 
 
 @admin.register(Course)
@@ -30,7 +25,7 @@ class CourseAdmin(SubjectAdmin):
         return vars(course)["learner_count"]
 
     def panels(self, request: HttpRequest, obj: Course) -> list[str]:
-        panels = [_provenance(request, obj), *super().panels(request, obj)]
+        panels = [provenance(request, obj), *super().panels(request, obj)]
         if request.user.has_perm("lms.view_learner"):
             panels += render_panels(Hook.COURSE_ADMIN_PANEL, request, obj)
         return panels
@@ -47,4 +42,4 @@ class LearnerAdmin(FixedOnceSaved):
     autocomplete_fields = ["course", "user"]
 
     def panels(self, request: HttpRequest, obj: Learner) -> list[str]:
-        return [_provenance(request, obj.course), *render_panels(Hook.LEARNER_PANEL, request, obj)]
+        return [provenance(request, obj.course), *render_panels(Hook.LEARNER_PANEL, request, obj)]

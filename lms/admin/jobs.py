@@ -18,6 +18,6 @@ class JobAdmin(RecordAdmin):
         context = {
             "job": obj,
             "metrics": training.describe_metrics(obj.version) if obj.version else [],
-            "subject_url": subject_url(obj.predictor),
+            "subject_url": subject_url(obj.predictor.subject),
         }
         return [render_to_string("admin/lms/job.html", context, request)]

@@ -43,4 +43,4 @@ class ModelVersionAdmin(RecordAdmin):
             training.make_live(version)
             self.log_change(request, version, "Made it live.")
             self.message_user(request, f"Version {version.number} is live.", "success")
-        return redirect(subject_url(version.predictor))
+        return redirect(subject_url(version.predictor.subject))

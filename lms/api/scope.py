@@ -38,12 +38,14 @@ class CourseView(GenericAPIView[Any]):
 class CourseRowField(serializers.SlugRelatedField[Any]):
     """Names a row of the view's course. Rows of other courses do not exist for it."""
 
+    queryset: QuerySet[Any]
+
     def __init__(self, course_path: str = "course", **options: Any) -> None:
         self.course_path = course_path
         super().__init__(**options)
 
     def get_queryset(self) -> QuerySet[Any]:
-        return super().get_queryset().filter(**{self.course_path: self.context["view"].course})
+        return self.queryset.filter(**{self.course_path: self.context["view"].course})
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.CharField().run_validation(data))

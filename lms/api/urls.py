@@ -1,9 +1,9 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from lms.api import views
 
-in_course = [
+in_course: list[URLPattern | URLResolver] = [
     path("", views.CourseDetail.as_view()),
     path("learners/", views.LearnerList.as_view()),
     path("learners/<str:id>/", views.LearnerDetail.as_view()),

@@ -5,6 +5,8 @@ from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 
+from lms import registry
+
 
 class PredictorQuerySet(models.QuerySet["Predictor"]):
     def of(self, subject: models.Model, kind: str) -> "Predictor":
@@ -35,7 +37,7 @@ class Predictor(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.kind.capitalize()} model of {self.subject}"
+        return f"{registry.MODEL_KINDS[self.kind].title} of {self.subject}"
 
 
 class ModelVersionQuerySet(models.QuerySet["ModelVersion"]):
@@ -80,7 +82,7 @@ class ModelVersion(models.Model):
     def __str__(self) -> str:
         return f"{self.predictor}, version {self.number}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("Model versions are immutable.")
         super().save(**options)

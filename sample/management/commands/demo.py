@@ -48,7 +48,9 @@ class Command(serve.Command):
             def is_done() -> bool:
                 running = trainings.filter(state=Job.State.RUNNING).first()
                 stage = (
-                    f"{running.predictor}: {running.stage}" if running else "Waiting for a worker"
+                    f"{running.predictor.kind}: {running.stage}"
+                    if running
+                    else "Waiting for a worker"
                 )
                 report(stage, fmean(job.progress for job in trainings.all()))
                 return not pending.exists()

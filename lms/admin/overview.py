@@ -1,0 +1,28 @@
+"""The admin's first page: every model, and the way to retrain it."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from lms import registry
+from lms.admin.base import subject_url
+from lms.models import ModelVersion
+
+_NEWEST_SHOWN = 15
+
+
+def add_models(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    rows = [
+        {
+            "kind": kind,
+            "subject": subject,
+            "url": subject_url(subject),
+            "retrain_url": subject_url(subject, "retrain"),
+            "live": ModelVersion.objects.defer("findings").live_for(subject, name),
+        }
+        for name, kind in registry.MODEL_KINDS.items()
+        if admin.site.get_model_admin(kind.subject).has_view_permission(request)
+        for subject in kind.subject._default_manager.order_by("-pk")[:_NEWEST_SHOWN]
+    ]
+    return context | {"models": rows}

@@ -1,0 +1,45 @@
+from io import StringIO
+
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.test import Client
+from rest_framework.test import APIClient
+
+from lms import jobs
+from lms.models import ApiKey, Job
+from lms.tables import read_table
+from sample.course import CONTENT
+
+STORIES = read_table(CONTENT / "stories.csv", ["foreign"])
+ESSAYS = read_table(CONTENT / "essays.csv", ["text"])
+
+
+def command(*arguments):
+    """Run a command, and return what it wrote to standard output."""
+    output = StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=StringIO())
+    return output.getvalue()
+
+
+def work():
+    """Do what the workers would. Tests run in a transaction, so no message is ever sent."""
+    while job := Job.objects.filter(state="queued").order_by("pk").first():
+        jobs.run(job.pk)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def new_user(name, **fields):
+    return User.objects.create_user(name, **fields)
+
+
+def api_for(*courses):
+    key = ApiKey(name="LMS")
+    client = APIClient(headers={"Authorization": f"Bearer {key.generate_secret()}"})
+    key.save()
+    key.courses.set(courses)
+    return client

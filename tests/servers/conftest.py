@@ -1,0 +1,58 @@
+"""Real processes on loopback: the site, Chromium, PostgreSQL and Redis."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.servers.site import free_port, wait_for
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        browser.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    # Debian keeps the server's programs off PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    programs = (debian[-1] if debian else Path(shutil.which("initdb"))).parent
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            line = [programs / program, "--pgdata", f"{folder}/data", *arguments]
+            subprocess.run(line, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "--auth=trust", "--username=lingauge", "--encoding=UTF8", "--no-sync")
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -F"
+        run("pg_ctl", "--wait", "--log", f"{folder}/log", "--options", options, "start")
+        yield f"postgres://lingauge@127.0.0.1:{port}/postgres"
+        run("pg_ctl", "--mode=immediate", "stop")
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    port, log = free_port(), tmp_path / "redis.log"
+    options = ["--port", str(port), "--bind", "127.0.0.1", "--save", "", "--logfile", log]
+    with subprocess.Popen(["redis-server", *options], cwd=tmp_path) as server:
+        wait_for(lambda: log.exists() and "Ready to accept" in log.read_text())
+        yield f"redis://127.0.0.1:{port}/0"
+        server.terminate()

@@ -1,0 +1,103 @@
+"""The README's demo, used through a real browser."""
+
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tests.servers.site import Installation, wait_for
+
+pytestmark = pytest.mark.servers
+TRAINING_MILLISECONDS = 300_000
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("demo"))
+    with installation.serving("demo"):
+        installation.key = re.search(r"lg_\S+", installation.banner)[0]
+    return installation
+
+
+def sign_in(page, demo, role):
+    name, password = re.search(rf"{role} +(\S+) +(\S+)", demo.banner).groups()
+    page.context.clear_cookies()
+    page.goto(demo.url)
+    page.get_by_label("User name").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def children(process, pattern=""):
+    found = subprocess.run(["pgrep", "-P", str(process.pid), "-f", pattern], capture_output=True)
+    return list(map(int, found.stdout.split()))
+
+
+def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(demo, page):
+    hosts = set()
+    page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
+    with demo.serving("demo"):
+        sign_in(page, demo, "learner")
+        page.get_by_role("link", name="Play").click()
+        while page.get_by_role("button", name="Submit guesses").count():
+            for box in page.get_by_role("textbox").all():
+                box.fill("the")
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+        assert page.get_by_role("link", name="Next sentence").is_visible()
+
+        sign_in(page, demo, "staff")
+        page.get_by_role("link", name="Admin").click()
+        page.get_by_role("link", name="Sample course").click()
+        page.get_by_role("button", name="Retrain").click()
+        page.get_by_text(re.compile(r"Fitting on .*: \d+%")).wait_for(timeout=TRAINING_MILLISECONDS)
+        page.get_by_text("Held-out figures of version 2").wait_for(timeout=TRAINING_MILLISECONDS)
+        assert demo.api(demo.key, "courses/demo/clusters/")["model_version"] == 2
+        page.get_by_role("link", name="Back to Sample course").click()
+        page.get_by_role("button", name="Roll back to version 1").click()
+        page.get_by_text("Version 1 is live.").wait_for()
+
+        sign_in(page, demo, "instructor")
+        page.get_by_role("link", name="Open the dashboard").click()
+        page.locator("#clusters .card").first.wait_for()
+        assert page.locator("#clusters .card").count() == 4
+        assert page.locator("#essays tbody tr").count() == 30
+        page.locator("#class").get_by_role("link", name="Simulated learner 002").click()
+        page.get_by_text("from model version 1").wait_for()
+
+        page.goto(f"{demo.url}/api/v1/docs/")
+        page.get_by_text("Rank an assignment's essays").wait_for()
+    assert hosts == {f"127.0.0.1:{demo.port}"}
+
+
+def test_a_killed_worker_is_restarted_and_its_job_runs_again(demo, page):
+    def query(sql):
+        with closing(sqlite3.connect(demo.home / "lingauge.sqlite3", timeout=30)) as db, db:
+            return db.execute(sql).fetchall()
+
+    with demo.serving("demo") as process:
+        sign_in(page, demo, "staff")
+        page.goto(f"{demo.url}/admin/")
+        page.get_by_role("row", name="Essay model").get_by_role("button").click()
+        [(job,)] = wait_for(lambda: query("SELECT id FROM lms_job WHERE state = 'running'"))
+        os.kill(*children(process, "worker training"), signal.SIGKILL)
+        # Saves waiting for the heartbeat to go stale.
+        query(
+            f"UPDATE lms_job SET heartbeat_at = '2000-01-01', sent_at = '2000-01-01' WHERE id={job}"
+        )
+        page.get_by_text("Held-out figures of version 2").wait_for(timeout=TRAINING_MILLISECONDS)
+        assert query(f"SELECT attempt FROM lms_job WHERE id = {job}") == [(2,)]
+
+
+def test_a_busy_port_is_reported_and_children_stop_when_their_parent_is_killed(demo):
+    with demo.serving("serve") as process:
+        assert "Cannot listen" in demo.run("serve", f"--port={demo.port}").stderr
+        groups = ",".join(map(str, children(process)))
+        assert groups.count(",") == 2
+        process.kill()
+        alive = ["pgrep", "--pgroup", groups, "--runstates", "D,R,S"]
+        wait_for(lambda: not subprocess.run(alive, capture_output=True).stdout, seconds=30)
