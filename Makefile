@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 # The pins are complete, and Python compiles a module when it is first used.
-INSTALL := $(BIN)/python -m pip install --quiet --no-deps --no-compile --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --no-deps --no-compile --disable-pip-version-check
 
 .PHONY: demo test test-all lint bench pins
 
