@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 from essays.engine.pairs import Pairs
 from essays.engine.ranker import fit_ranker, objective
 from essays.engine.scorer import COST_PER_ESSAY
-from essays.engine.threads import one_thread
+from language.threads import one_thread
 
 ESSAYS = 400
 FEATURES = 150

@@ -16,10 +16,12 @@ from language.vectors import unit_vectors
 # Added to observed and to expected counts, so that a pair seen once says little.
 PSEUDO_COUNT = 2.0
 # Inference costs time in proportion to the pairs kept; all other pairs count as independent.
-PAIRS_PER_WORD = 20
+PAIRS_PER_WORD = 10
 # Words whose vectors have a lower cosine than this are taken as unrelated.
 RELATED_COSINE = 0.3
 PMI_PER_COSINE = 5.0
+# Without a limit, first names form one large clique that draws in every guess of a long sentence.
+NEIGHBOURS = 10
 _BLOCK = 1_000
 _SENTENCES_PER_BATCH = 100_000
 
@@ -98,7 +100,7 @@ def _pmi_from_bigrams(words: Sequence[str]) -> sparse.csr_array:
 
 
 def _pmi_from_vectors(words: Sequence[str]) -> sparse.csr_array:
-    """Each word's nearest neighbours, since words with like vectors tend to share sentences."""
+    """Mutual nearest neighbours, since words with like vectors tend to share sentences."""
     vectors = unit_vectors(words)
     # Function words lie near everything until the common direction is taken out.
     known = vectors.any(axis=1)
@@ -108,9 +110,11 @@ def _pmi_from_vectors(words: Sequence[str]) -> sparse.csr_array:
     for start in range(0, len(words), _BLOCK):
         excess = vectors[start : start + _BLOCK] @ vectors.T - RELATED_COSINE
         np.fill_diagonal(excess[:, start:], 0)
+        nearest = min(NEIGHBOURS, len(words))
+        excess[excess < np.partition(excess, -nearest, axis=1)[:, [-nearest]]] = 0
         blocks.append(sparse.csr_array(excess.clip(min=0) * PMI_PER_COSINE))
     table = sparse.vstack(blocks, format="csr")
-    return table.maximum(table.T)  # Rounding must not break the symmetry.
+    return table.minimum(table.T)
 
 
 def _strongest(table: sparse.csr_array) -> sparse.csr_array:

@@ -12,7 +12,7 @@ from comprehension.engine.puzzle import Puzzle
 from comprehension.engine.vocabulary import Vocabulary
 
 # Large enough to share each sparse product among many messages, small enough to stay in cache.
-SLOTS_PER_BATCH = 128
+SLOTS_PER_BATCH = 256
 
 
 class Batch:

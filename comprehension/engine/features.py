@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 from scipy import sparse
 
+from comprehension.engine.likeness import Likeness
 from comprehension.engine.puzzle import Slot
 from comprehension.engine.vocabulary import COPY_ID, Vocabulary
 from language.pronunciation import pronounce
@@ -59,14 +58,11 @@ def negative_history(vocabulary: Vocabulary, slots: Sequence[Slot]) -> np.ndarra
     return _indicator(vocabulary, [slot.rejected for slot in slots], -1)
 
 
-def _likeness(foreign: Sequence[str], candidates: Sequence[str]) -> np.ndarray:
-    """Equation 3: 1 - lev(e, f) / max(|e|, |f|)."""
-    distinct, rows = np.unique(foreign, return_inverse=True)
-    scorer = Levenshtein.normalized_similarity
-    likeness = process.cdist(distinct.tolist(), candidates, scorer=scorer, dtype=np.float32)
+def _likeness(foreign: Sequence[str], candidates: Likeness) -> np.ndarray:
+    likeness = candidates.to(foreign)
     likeness[:, COPY_ID] = 1
-    likeness[distinct == ""] = 0  # A word with no known sound is like nothing.
-    return likeness[rows]
+    likeness[[not string for string in foreign]] = 0  # A word with no known sound is like nothing.
+    return likeness
 
 
 def _indicator(vocabulary: Vocabulary, words: Sequence[Iterable[str]], value: int) -> np.ndarray:

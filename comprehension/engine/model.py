@@ -117,7 +117,7 @@ class ComprehensionModel:
             for part in _TABLE_PARTS
         }
         arrays |= {"words": np.array(self.vocabulary.words)}
-        return settings, arrays | {"sounds": np.array(self.vocabulary.sounds)}
+        return settings, arrays | {"sounds": np.array(self.vocabulary.sounds.candidates)}
 
     @classmethod
     def from_stored(

@@ -38,6 +38,12 @@ class Newton:
     def __post_init__(self) -> None:
         self.curvatures = np.zeros((*self.weights.shape, self.weights.shape[1]))
 
+    def take_curvature(self, objective: Objective) -> None:
+        """Adopt the objective's curvature at the present weights, without moving."""
+        for row, derivatives in objective(self.weights, np.arange(len(self.weights))):
+            if derivatives.curvature is not None:
+                self.curvatures[row] = derivatives.curvature
+
     def maximise(self, objective: Objective) -> None:
         """An objective that gives no curvature inherits the last one's, corrected by BFGS."""
         self._values = np.full(len(self.weights), -np.inf)

@@ -3,16 +3,14 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from language.threads import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _THREADS = min(os.cpu_count() or 1, 8)
-_libraries = cache(ThreadpoolController)
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -20,8 +18,7 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
     if len(items) < 2:
         yield from map(function, items)
         return
-    # BLAS's own threads would only fight with these.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(_THREADS) as pool:
+    with one_thread(), ThreadPoolExecutor(_THREADS) as pool:
         # A few at a time: results are large, and the caller may stop early.
         for start in range(0, len(items), 8 * _THREADS):
             yield from pool.map(function, items[start : start + 8 * _THREADS])

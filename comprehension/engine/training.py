@@ -50,25 +50,42 @@ def fit(
     start: Weights | None = None,
     progress: Progress = no_progress,
 ) -> Fit:
-    if start is None:
-        sample = examples[:: max(len(examples) // _FIRST_LOOK, 1)]
-        first_look = _Guesses(sample, vocabulary, features, learners=[])
-        newton = Newton(np.zeros((1, len(features))), regularisation, first_look.counts * tolerance)
-        newton.maximise(first_look.objective(pseudo_likelihood, no_progress))
-        start = Weights(newton.weights[0])
-
+    """`start` should come from a fit to nearly the same examples."""
     learners = sorted({e.puzzle.learner for e in examples if user_adapted} - {ANONYMOUS})
     guesses = _Guesses(examples, vocabulary, features, learners)
-    rows = np.array([start.shared, *map(start.of, learners)])
+    first = start or _first_look(examples, vocabulary, features, regularisation)
+    rows = np.array([first.shared, *map(first.of, learners)])
     newton = Newton(rows, regularisation, guesses.counts.clip(min=1) * tolerance)
-    newton.maximise(guesses.objective(pseudo_likelihood, lambda done: progress(0.3 * done)))
+
+    rough = guesses.objective(pseudo_likelihood, lambda done: progress(0.25 * done))
+    # With one guess a submission, the two objectives are the same.
+    is_joint = any(len(example.guesses) > 1 for example in examples)
+    if start and is_joint:
+        newton.take_curvature(rough)
+    else:
+        newton.maximise(rough)
     information = newton.curvatures.sum(axis=0) / guesses.counts.sum()
-    if any(len(example.guesses) > 1 for example in examples):  # Otherwise the two are the same.
-        newton.maximise(guesses.objective(log_likelihood, lambda done: progress(0.3 + 0.7 * done)))
+    if is_joint:
+        newton.maximise(
+            guesses.objective(log_likelihood, lambda done: progress(0.25 + 0.75 * done))
+        )
     progress(1)
     shared, *totals = newton.weights
     personal = {learner: total - shared for learner, total in zip(learners, totals, strict=True)}
     return Fit(Weights(shared, personal), information)
+
+
+def _first_look(
+    examples: Sequence[Example],
+    vocabulary: Vocabulary,
+    features: Sequence[Feature],
+    regularisation: float,
+) -> Weights:
+    """Shared weights from a sample, so that the long steps from zero are cheap."""
+    sample = _Guesses(examples[:: max(len(examples) // _FIRST_LOOK, 1)], vocabulary, features, [])
+    newton = Newton(np.zeros((1, len(features))), regularisation, sample.counts * TOLERANCE)
+    newton.maximise(sample.objective(pseudo_likelihood, no_progress))
+    return Weights(newton.weights[0])
 
 
 class _Guesses:

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
+from comprehension.engine.likeness import Likeness
 from comprehension.engine.normalisation import BLANK, COPY
 from comprehension.engine.puzzle import Example
 from language.cooccurrence import Associations, associations
@@ -27,8 +28,8 @@ class Vocabulary:
         self.ids = {word: number for number, word in enumerate(words)}
         self.pmi = pmi
         # <BLANK> compares as the empty string. The features fill in <COPY> for each foreign word.
-        self.spellings = [""] * len(SYMBOLS) + self.words[len(SYMBOLS) :]
-        self.sounds = list(map(pronounce, self.spellings) if sounds is None else sounds)
+        self.spellings = Likeness([""] * len(SYMBOLS) + self.words[len(SYMBOLS) :])
+        self.sounds = Likeness(sounds or [pronounce(word) for word in self.spellings.candidates])
 
     def __len__(self) -> int:
         return len(self.words)
@@ -64,7 +65,8 @@ class Vocabulary:
         padding = sparse.csr_array((len(new), len(new)), dtype=np.float32)
         tables = (self.pmi.same_sentence, self.pmi.adjacent)
         pmi = Associations(*(sparse.block_diag([table, padding], "csr") for table in tables))
-        return Vocabulary(self.words + new, pmi, self.sounds + [pronounce(word) for word in new])
+        sounds = self.sounds.candidates + [pronounce(word) for word in new]
+        return Vocabulary(self.words + new, pmi, sounds)
 
 
 def _with_symbols(table: sparse.csr_array) -> sparse.csr_array:

@@ -8,7 +8,7 @@ import numpy as np
 from essays.engine.analysis import Analysis
 from essays.engine.groups import State
 from essays.engine.terms import FUNCTION_LEMMAS, commonest, keys_of, positions_in
-from essays.engine.threads import one_thread
+from language.threads import one_thread
 
 DIMENSIONS = 1800
 SIGNATURE_ENTRIES = 8

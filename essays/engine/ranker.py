@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from essays.engine.pairs import Pairs, Violations
-from essays.engine.threads import one_thread
+from language.threads import one_thread
 
 Matrix = Any  # A NumPy array or a SciPy sparse array, one row an essay.
 
