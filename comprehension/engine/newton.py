@@ -44,60 +44,79 @@ class Newton:
             if derivatives.curvature is not None:
                 self.curvatures[row] = derivatives.curvature
 
-    def maximise(self, objective: Objective) -> None:
-        """An objective that gives no curvature inherits the last one's, corrected by BFGS."""
+    def maximise(self, objective: Objective, standard_errors: float = np.inf) -> None:
+        """An objective that gives no curvature inherits the last one's.
+
+        No weight moves more than `standard_errors` in a step, and less once it has overshot. The
+        likelihood needs this: it falls off a cliff at the PMI weight where a long sentence's
+        guesses all snap to one clique of related words, and no curvature warns of that.
+        """
         self._values = np.full(len(self.weights), -np.inf)
         self._gradients = np.zeros_like(self.weights)
-        self._reach = np.full(len(self.weights), _MAX_STEP)
+        self._reach = standard_errors / np.sqrt(np.einsum("uii->ui", self._blocks()))
+        self._overshot = np.zeros(len(self.weights), dtype=bool)
         trial, unsettled = self.weights.copy(), np.arange(len(self.weights))
         for _ in range(_MAX_PASSES):
             for row, derivatives in objective(trial, unsettled):
                 self._consider(row, trial, derivatives)
-            step, promised = self._step()
+            step, unsettled = self._step()
             trial = self.weights + step
-            unsettled = np.flatnonzero(promised > self.tolerances)
             if not len(unsettled):
                 self.weights = trial
                 return
 
     def _consider(self, row: int, trial: np.ndarray, found: Derivatives) -> None:
-        """Move the row to its trial weights if they are better; otherwise shorten its steps."""
-        move = trial[row] - self.weights[row]
-        if found.curvature is None and np.isfinite(self._values[row]):
-            _bfgs_update(self.curvatures[row], move, self._gradients[row] - found.gradient)
+        """Move the row to its trial weights if they are better. Shorten steps that overshot."""
         reverted = trial.copy()
         reverted[row] = self.weights[row]
-        if found.value - self._penalty(trial) < self._values[row] - self._penalty(reverted):
-            self._reach[row] = np.abs(move).max() / 2
-            return
-        self.weights[row], self._values[row], self._gradients[row] = trial[row], *found[:2]
-        if found.curvature is not None:
-            self.curvatures[row] = found.curvature
-
-    def _penalty(self, weights: np.ndarray) -> float:
-        return self.regularisation * (
-            (weights[0] ** 2).sum() + ((weights[1:] - weights[0]) ** 2).sum()
-        )
+        gain = found.value - self._penalty(trial) - self._values[row] + self._penalty(reverted)
+        worse = not gain >= 0  # NaN too.
+        move = trial[row] - self.weights[row]
+        # What each weight would lose by going as far again.
+        regret = -move * (found.gradient - self._penalty_gradient(trial)[row])
+        culprits = regret > self.tolerances[row]
+        if worse or (found.curvature is None and culprits.any()):
+            culprits |= ~culprits.any()
+            self._reach[row, culprits], self._overshot[row] = np.abs(move[culprits]) / 2, True
+        if not worse:
+            self.weights[row], self._values[row], self._gradients[row] = trial[row], *found[:2]
+            if found.curvature is not None:
+                self.curvatures[row] = found.curvature
 
     def _step(self) -> tuple[np.ndarray, np.ndarray]:
-        """The step, and the gain that it promises each row."""
-        pull = 2 * self.regularisation
-        own = self.weights[1:] - self.weights[0]
-        gradients = self._gradients - pull * np.vstack([self.weights[0] - own.sum(axis=0), own])
-        blocks = self.curvatures + pull * np.eye(self.weights.shape[1])
+        """The step, and the rows that it promises more than their tolerance."""
+        pull, blocks = 2 * self.regularisation, self._blocks()
+        gradients = self._gradients - self._penalty_gradient(self.weights)
         # The Hessian is block-arrow, so each learner's block is eliminated by itself.
         inverses = np.linalg.inv(blocks[1:])
         shared = np.linalg.solve(
-            blocks[0] + pull * (inverses @ self.curvatures[1:]).sum(axis=0),
+            self.curvatures[0]
+            + pull * (np.eye(len(blocks[0])) + (inverses @ self.curvatures[1:]).sum(axis=0)),
             gradients[0] + pull * np.einsum("uij,uj->i", inverses, gradients[1:]),
         )
-        step = np.vstack([shared, np.einsum("uij,uj->ui", inverses, gradients[1:] + pull * shared)])
-        step *= (self._reach / np.abs(step).max(axis=1).clip(min=1e-12)).clip(max=1)[:, None]
-        return step, np.einsum("ui,uij,uj->u", step, blocks, step) / 2
+        gradients[1:] += pull * shared
+        step = self._bounded(np.vstack([shared, np.einsum("uij,uj->ui", inverses, gradients[1:])]))
+        settled = np.abs((step * gradients).sum(axis=1)) / 2 <= self.tolerances
+        step[settled & self._overshot] = 0  # A last step is not checked, so it must be safe.
+        if len(step) > 1:  # The shared row follows the steps that are really taken.
+            step[0] = np.linalg.solve(blocks[0], gradients[0] + pull * step[1:].sum(axis=0))
+        return self._bounded(step), np.flatnonzero(~settled)
 
+    def _bounded(self, step: np.ndarray) -> np.ndarray:
+        step = step.clip(-self._reach, self._reach)
+        return step / (np.abs(step).max(axis=1, keepdims=True) / _MAX_STEP).clip(min=1)
 
-def _bfgs_update(curvature: np.ndarray, move: np.ndarray, fall: np.ndarray) -> None:
-    expected = curvature @ move
-    if move @ fall > 0.1 * (move @ expected) > 0:  # Keeps the curvature positive definite.
-        curvature += np.outer(fall, fall) / (move @ fall)
-        curvature -= np.outer(expected, expected) / (move @ expected)
+    def _blocks(self) -> np.ndarray:
+        """The diagonal blocks of the negated Hessian, penalty included."""
+        pulls = np.ones(len(self.weights))
+        pulls[0] = len(self.weights)
+        ridge = 2 * self.regularisation * np.eye(self.weights.shape[1])
+        return self.curvatures + pulls[:, None, None] * ridge
+
+    def _penalty(self, weights: np.ndarray) -> float:
+        own = weights[1:] - weights[0]
+        return self.regularisation * ((weights[0] ** 2).sum() + (own**2).sum())
+
+    def _penalty_gradient(self, weights: np.ndarray) -> np.ndarray:
+        own = weights[1:] - weights[0]
+        return 2 * self.regularisation * np.vstack([weights[0] - own.sum(axis=0), own])

@@ -55,7 +55,10 @@ def fit(
     guesses = _Guesses(examples, vocabulary, features, learners)
     first = start or _first_look(examples, vocabulary, features, regularisation)
     rows = np.array([first.shared, *map(first.of, learners)])
-    newton = Newton(rows, regularisation, guesses.counts.clip(min=1) * tolerance)
+    # The shared row has no guesses of its own unless some are anonymous. It just follows.
+    newton = Newton(
+        rows, regularisation, tolerance * np.where(guesses.counts, guesses.counts, np.inf)
+    )
 
     rough = guesses.objective(pseudo_likelihood, lambda done: progress(0.25 * done))
     # With one guess a submission, the two objectives are the same.
@@ -66,9 +69,8 @@ def fit(
         newton.maximise(rough)
     information = newton.curvatures.sum(axis=0) / guesses.counts.sum()
     if is_joint:
-        newton.maximise(
-            guesses.objective(log_likelihood, lambda done: progress(0.25 + 0.75 * done))
-        )
+        exact = guesses.objective(log_likelihood, lambda done: progress(0.25 + 0.75 * done))
+        newton.maximise(exact, standard_errors=2)
     progress(1)
     shared, *totals = newton.weights
     personal = {learner: total - shared for learner, total in zip(learners, totals, strict=True)}
