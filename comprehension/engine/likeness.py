@@ -16,10 +16,11 @@ class Likeness:
 
     def to(self, strings: Sequence[str]) -> np.ndarray:
         """Equation 3, strings by candidates: 1 - lev(e, f) / max(|e|, |f|)."""
-        new = list({string for string in strings if string not in self._kept})
-        scorer = Levenshtein.normalized_similarity
-        table = process.cdist(new, self.candidates, scorer=scorer, dtype=np.float32) if new else []
-        rows = dict(zip(new, table, strict=True))
+        rows: dict[str, np.ndarray] = {}
+        if new := list({string for string in strings if string not in self._kept}):
+            scorer = Levenshtein.normalized_similarity
+            table = process.cdist(new, self.candidates, scorer=scorer, dtype=np.float32)
+            rows = dict(zip(new, table, strict=True))
         # Frequent words come early, so keeping the first ones needs no eviction.
         if len(self._kept) * len(self.candidates) < _MOST_VALUES_KEPT:
             self._kept |= rows

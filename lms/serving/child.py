@@ -1,5 +1,6 @@
 """One process of `serve`: `web LISTENER [READY]`, which are descriptors, or `worker QUEUE`."""
 
+import gc
 import logging
 import os
 import signal
@@ -49,6 +50,7 @@ class _WebServer(BaseApplication):
             registry.call(registry.Hook.WARM_UP)
         except OSError as error:  # The rest of the site works, and first use tries again.
             logger.warning("%s", error)
+        gc.freeze()  # Full collections would walk the word lists, and stall a request each time.
         return application
 
     def _tell_ready(self, arbiter: object) -> None:
