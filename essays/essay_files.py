@@ -16,8 +16,11 @@ def read_essays(path: Path, columns: Sequence[str]) -> list[Row]:
 
 
 def marks_in(rows: Sequence[Row], target: str) -> dict[int, float]:
-    """Each marked row's index with its mark. An empty cell is unmarked, not zero."""
-    return {index: row.number(target) for index, row in enumerate(rows) if row[target]}
+    """Each marked essay's index with its mark.
+
+    An empty cell is unmarked, not zero. A row with no text, such as a total, is no essay.
+    """
+    return {n: row.number(target) for n, row in enumerate(rows) if row[target] and row["text"]}
 
 
 def authors_of(rows: Sequence[Row]) -> list[str]:

@@ -21,8 +21,8 @@ _OFFENSIVE = re.compile(
 
 
 def fold(text: str) -> str:
-    """The form in which text is compared: composed, lower case, with plain apostrophes."""
-    return unicodedata.normalize("NFC", text).lower().replace("’", "'")
+    """The form in which text is compared: lower case, with plain letters and apostrophes."""
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
 
 
 def words_in(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """The `lingauge` command."""
 
+import io
 import os
+import sys
 
 
 def use_settings() -> None:
@@ -11,4 +13,6 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     use_settings()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Tables go out as they must come in.
     execute_from_command_line()

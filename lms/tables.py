@@ -60,13 +60,12 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
 def parse_table(data: bytes, source: str, required: Sequence[str]) -> list[Row]:
     if len(data) > MAX_BYTES:
         raise ValidationError(f"{source} is larger than {MAX_BYTES // 2**20} MB. Split it.")
-    not_text = ValidationError(f"{source} is not UTF-8 text. Save it as “CSV UTF-8”.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise not_text from error
+        raise ValidationError(f"{source} is not UTF-8 text. Save it as “CSV UTF-8”.") from error
     if "\0" in text:
-        raise not_text
+        raise ValidationError(f"{source} holds NUL characters. Save it as “CSV UTF-8”.")
 
     separator, header_line, header = _find_header(text, source, required)
     if repeated := [name for name in header if name and header.count(name) > 1]:

@@ -27,7 +27,8 @@ def test_rank_essays_prints_a_column_for_each_target(table, unmarked):
     rows = [(row["text"], row["score"], 100 - row.number("score")) for row in others]
     train = table(as_csv([("text", "score", "faults"), *rows, ("Unmarked.", "", "")]), "train.csv")
     output = command("rank_essays", unmarked, "--train", train, "--target=score", "--target=faults")
-    worst, best, _ = csv.DictReader(StringIO(output))
+    worst, best, empty = csv.DictReader(StringIO(output))
+    assert (empty["rank"], empty["score"], empty["flags"]) == ("3", "", "no text")
     assert list(best) == ["id", "rank", "score", "low", "high", "flags", "faults"]
     assert (worst["id"], best["rank"]) == ("'=worst", "1")
     assert float(worst["score"]) < 8 < 14 < float(best["score"])

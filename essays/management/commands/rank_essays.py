@@ -13,7 +13,9 @@ from essays.engine.standing import standing
 from essays.essay_files import authors_of, marks_in, read_essays
 from essays.ranking import ranks_of
 from lms.management.base import FileCommand, progress_bar
-from lms.tables import spreadsheet_text
+from lms.tables import Row, spreadsheet_text
+
+_HEADINGS = ("id", "rank", "score", "low", "high", "flags")
 
 
 class Command(FileCommand):
@@ -44,28 +46,40 @@ class Command(FileCommand):
         rows = read_essays(file, ["id"])
         ids = [spreadsheet_text(row.required("id")) for row in rows]
         examples = read_essays(train, targets) if train else []
-        marks, authors = [marks_in(examples, name) for name in targets], authors_of(examples)
-
-        with progress_bar() as report:
-            texts = [row["text"] for row in (*examples, *rows)]
-            analyses = analyse_texts(texts, lambda done: report("Reading essays", 0.8 * done))
-            unmarked = analyses[len(examples) :]
-            columns = [] if train else [standing(unmarked).tolist()]
-            for known in marks if train else []:
-                report("Training", 0.8 + 0.2 * len(columns) / len(targets))
-                model = _train(analyses, known, authors, options["preset"])
-                columns.append(model.score(unmarked).tolist())
+        columns = _scores(
+            [row for row in rows if row["text"]], examples, targets, options["preset"]
+        )
 
         # A further target named "score" would otherwise repeat a heading.
-        headings = [name + "_target" * (name.lower() in _HEADINGS) for name in targets[1:]]
+        further = [f"{name}_target" if name.lower() in _HEADINGS else name for name in targets[1:]]
         writer = csv.writer(self.stdout, lineterminator="\n")
-        writer.writerow([*_HEADINGS, *map(spreadsheet_text, headings)])
-        for essay_id, rank, *scores in zip(ids, ranks_of(columns[0]), *columns, strict=True):
-            first, *others = (f"{score:.4f}" for score in scores)
-            writer.writerow([essay_id, rank, first, "", "", "", *others])
+        writer.writerow([*_HEADINGS, *map(spreadsheet_text, further)])
+        scored, last_rank = zip(ranks_of(columns[0]), *columns, strict=True), len(columns[0]) + 1
+        for essay_id, row in zip(ids, rows, strict=True):
+            if row["text"]:
+                rank, *scores = next(scored)
+                first, *others = (f"{score:.4f}" for score in scores)
+                writer.writerow([essay_id, rank, first, "", "", "", *others])
+            else:
+                writer.writerow([essay_id, last_rank, "", "", "", "no text", *[""] * len(further)])
 
 
-_HEADINGS = ("id", "rank", "score", "low", "high", "flags")
+def _scores(
+    essays: Sequence[Row], examples: Sequence[Row], targets: Sequence[str], preset: str
+) -> list[list[float]]:
+    """A column for each target."""
+    marks, authors = [marks_in(examples, name) for name in targets], authors_of(examples)
+    with progress_bar() as report:
+        texts = [row["text"] for row in (*examples, *essays)]
+        analyses = analyse_texts(texts, lambda done: report("Reading essays", 0.8 * done))
+        unmarked = analyses[len(examples) :]
+        if not examples:
+            return [standing(unmarked).tolist()]
+        columns: list[list[float]] = []
+        for known in marks:
+            report("Training", 0.8 + 0.2 * len(columns) / len(targets))
+            columns.append(_train(analyses, known, authors, preset).score(unmarked).tolist())
+        return columns
 
 
 def _train(
