@@ -1,8 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-# The pins are complete, and Python compiles a module when it is first used.
-INSTALL := $(BIN)/python -m pip install --no-deps --no-compile --disable-pip-version-check
+# uv installs in a fifth of pip's time. It reads none of pip's settings, so pass on the sources.
+INSTALL = $(BIN)/uv pip install --python $(BIN)/python --no-deps \
+	$(if $(PIP_INDEX_URL),--default-index $(PIP_INDEX_URL)) $(addprefix --find-links ,$(PIP_FIND_LINKS))
+PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make pins"
 
 .PHONY: demo test test-all lint bench pins
 
@@ -26,15 +29,14 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.essay_ranker
 
 pins: .venv/installed-dev
-	$(BIN)/uv pip compile $(PINNING) --extra test --output-file requirements.txt
-	$(BIN)/uv pip compile $(PINNING) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
-
-PINNING := pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make pins"
+	$(PIN) --extra test --output-file requirements.txt
+	$(PIN) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lingauge needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	@echo "Installing the packages into .venv. This happens once." >&2
 	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements-dev.txt)
 	@$(INSTALL) --requirement requirements.txt
 	@touch $@
 
