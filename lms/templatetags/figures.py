@@ -5,7 +5,7 @@ register = template.Library()
 
 @register.filter
 def percent(share: float) -> str:
-    """Whole percent, without claiming certainty either way."""
+    """A percentage that never claims certainty either way."""
     if 0 < share < 0.01:
-        return "<1%"
+        return f"{share:.1%}" if share >= 0.001 else "<0.1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
