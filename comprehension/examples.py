@@ -5,6 +5,7 @@ from itertools import groupby
 
 from comprehension.engine.macaronic import Piece
 from comprehension.engine.puzzle import Example, History, puzzle_from
+from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess, Sentence, Submission
 from lms.models import Course, Learner
 
@@ -38,7 +39,7 @@ def course_examples(course: Course) -> list[Example]:
         normal, typed = tuple(g.normal for g in made), tuple(g.typed for g in made)
         examples.append(Example(puzzle, normal, typed, hit))
         for guess in made:
-            history.record(hit, guess.foreign, guess.normal, guess.feedback == "correct")
+            history.record(hit, guess.foreign, guess.normal, guess.feedback == Feedback.CORRECT)
     return examples
 
 
@@ -48,7 +49,7 @@ def course_english(course: Course) -> list[str]:
 
 def history_before_new_hit(learner: Learner) -> History:
     """Only right guesses outlast their HIT."""
-    right = Guess.objects.filter(submission__hit__learner=learner, feedback=Guess.Feedback.CORRECT)
+    right = Guess.objects.filter(submission__hit__learner=learner, feedback=Feedback.CORRECT)
     history = History()
     for hit, foreign, normal in right.values_list("submission__hit", "foreign", "normal"):
         history.record(hit, foreign, normal, correct=True)

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from comprehension.engine.bitext import BadSentence, Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
+from comprehension.engine.rubric import Feedback
 from lms.models import Course, Learner
 
 MAX_SENTENCE_LENGTH = 1000
@@ -141,19 +142,13 @@ class Submission(models.Model):
 class Guess(models.Model):
     """What was in one box. A submission's guesses are stored in displayed order."""
 
-    class Feedback(models.TextChoices):
-        CORRECT = "correct"
-        CLOSE = "close"
-        WRONG = "wrong"
-        BLANK = "blank"
-
     submission = models.ForeignKey(Submission, on_delete=models.CASCADE, related_name="guesses")
     token = models.PositiveSmallIntegerField()
     foreign = models.TextField()
     reference = models.TextField()
     typed = models.TextField(blank=True)
     normal = models.TextField("normal form")
-    feedback = models.CharField(max_length=10, choices=Feedback)
+    feedback = models.CharField(max_length=10, choices=[(f.value, f.title()) for f in Feedback])
     points = models.FloatField()
 
     class Meta:

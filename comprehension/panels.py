@@ -8,7 +8,7 @@ from comprehension.engine.clusters import MIN_HITS
 from comprehension.models import Hit, Sentence
 from comprehension.predictions import predict
 from comprehension.strategies import Strategies
-from lms.model_files import DamagedModel
+from lms.model_files import UnusableModel
 from lms.models import Course, Learner, ModelVersion
 from lms.registry import Column, Panel
 
@@ -61,7 +61,7 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
     if version and chosen:
         try:
             [prediction] = predict(version, learner, [chosen])
-        except DamagedModel as damage:
+        except UnusableModel as damage:
             context["problem"] = damage
         else:
             words = {word.token: word for word in prediction.words}

@@ -50,7 +50,7 @@ def predict(
         puzzle_from(
             learner_key(learner.pk),
             MacaronicSentence.start(bitext).pieces(),
-            {token: bitext.reference(token) for token in bitext.boxes},
+            bitext.references(),
             history,
         )
         for bitext in (sentence.bitext for sentence in sentences)
@@ -73,7 +73,7 @@ def load_model(version: ModelVersion) -> ComprehensionModel:
 @lru_cache(maxsize=16)
 def _load(version: ModelVersion, checksum: str) -> ComprehensionModel:
     """The checksum is in the key because a restored database may use an id again."""
-    return ComprehensionModel.from_stored(*model_files.load(version))
+    return model_files.load(version, ComprehensionModel.from_stored)
 
 
 def warm_up() -> None:

@@ -11,7 +11,7 @@ from comprehension.engine.clusters import MIN_HITS, MIN_LEARNERS
 from comprehension.examples import learner_key
 from lms.models import Course, Learner, ModelVersion
 
-_CLUES = {
+_WORDING = {
     "orthographic": ("Spelling", "Relies on spelling"),
     "pronunciation": ("Sound", "Relies on sound"),
     "positive_history": ("Earlier right answers", "Remembers words"),
@@ -88,7 +88,7 @@ class Strategies:
     def _weights(self, own: Sequence[float]) -> list[Weight]:
         columns = self._findings["features"], self._findings["shared"], own, own * self._lean_scale
         return [
-            Weight(feature, _CLUES[feature][0], shared, offset, float(lean))
+            Weight(feature, _WORDING[feature][0], shared, offset, float(lean))
             for feature, shared, offset, lean in zip(*columns, strict=True)
         ]
 
@@ -104,5 +104,5 @@ class Strategies:
 def _name(weights: Sequence[Weight]) -> str:
     most, least = max(weights, key=lambda w: w.lean), min(weights, key=lambda w: w.lean)
     if most.lean > -least.lean / 4:
-        return _CLUES[most.feature][1]
+        return _WORDING[most.feature][1]
     return f"Makes little use of {least.label.lower()}"

@@ -11,35 +11,48 @@ from lms.models import Course
 from lms.tables import Row
 
 COLUMNS = ("foreign", "english")
+_CONTENT = (*COLUMNS, "links", "is_playable")
 
 
 @dataclass(frozen=True)
 class Imported:
     added: int
+    given_links: int
     already_there: int
     # Of those added: no links, or nothing to guess.
     unplayable: int
 
 
 def import_sentences(course: Course, rows: Sequence[Row], default_title: str) -> Imported:
-    """Add all the rows or none. A sentence that the course already has is left as it is."""
+    """Add all the rows or none. A known sentence is left as it is, unless it lacked links."""
     sentences = [_sentence(row) for row in rows]
     with transaction.atomic():
         # Two imports at once would each find a sentence missing.
         Course.objects.select_for_update().get(pk=course.pk)
-        seen = set(Sentence.objects.filter(text__course=course).values_list(*COLUMNS, "links"))
+        known = {_words(old): old for old in Sentence.objects.filter(text__course=course)}
         texts = {text.title: text for text in course.texts.all()}
-        new = []
+        new, linked = [], []
         for row, sentence in zip(rows, sentences, strict=True):
-            if (content := (sentence.foreign, sentence.english, sentence.links)) not in seen:
-                seen.add(content)
+            old = known.setdefault(_words(sentence), sentence)
+            if old is sentence:
                 title = (row["title"] or default_title)[:200]
                 if title not in texts:
                     texts[title] = Text.objects.create(course=course, title=title)
                 sentence.text = texts[title]
                 new.append(sentence)
+            elif sentence.is_playable and not old.is_playable:
+                for field in _CONTENT:
+                    setattr(old, field, getattr(sentence, field))
+                linked += [old] if old.pk else []
         Sentence.objects.bulk_create(new)
-    return Imported(len(new), len(rows) - len(new), sum(not s.is_playable for s in new))
+        Sentence.objects.bulk_update(linked, _CONTENT, batch_size=500)
+    skipped = len(rows) - len(new) - len(linked)
+    return Imported(len(new), len(linked), skipped, sum(not s.is_playable for s in new))
+
+
+def _words(sentence: Sentence) -> tuple[str, str]:
+    """The same whether or not the punctuation has been spaced out for links."""
+    return sentence.foreign.replace(" ", ""), sentence.english.replace(" ", "")
 
 
 def _sentence(row: Row) -> Sentence:

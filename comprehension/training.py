@@ -1,9 +1,7 @@
 """Trains a course's comprehension model."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from importlib.metadata import version as package_version
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from comprehension.engine.clusters import MIN_HITS, find_clusters
 from comprehension.engine.features import features_in
-from comprehension.engine.metrics import Outcome, outcomes, summarise
+from comprehension.engine.metrics import extra_loss_by_hit, outcomes, summarise
 from comprehension.engine.model import FORMAT_VERSION, ComprehensionModel
 from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
 from comprehension.engine.puzzle import Example
@@ -24,9 +22,9 @@ from comprehension.predictions import load_model
 from language import vectors
 from language.cooccurrence import corpus_files
 from lms.jobs import Report
-from lms.model_files import DamagedModel, StoredModel
+from lms.model_files import StoredModel
 from lms.models import Course, ModelVersion
-from lms.training import Metric, Trained, Trainer, fingerprint
+from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
 
 MIN_SUBMISSIONS = 20
 
@@ -40,51 +38,50 @@ def train(course: Course, preset: str, live: ModelVersion | None, report: Report
             f"{len(examples)}. Let learners play a few sentences first."
         )
 
+    fits: list[Fit] = []
+
     def fit_model(
-        data: Sequence[Example], stage: str, begun: float, start: Fit | None = None
-    ) -> tuple[ComprehensionModel, Fit]:
+        data: Sequence[Example], stage: str, begun: float, share: float
+    ) -> ComprehensionModel:
+        """Each fit starts from the one before."""
         vocabulary = Vocabulary.of(data, english)
         fitted = fit(
             data,
             vocabulary,
             features_in(PRESETS[preset]),
-            start=start.weights if start else None,
-            progress=lambda done: report(stage, begun + 0.43 * done),
+            start=fits[-1].weights if fits else None,
+            progress=lambda done: report(stage, begun + share * done),
         )
-        return ComprehensionModel(PRESETS[preset], vocabulary, fitted.weights), fitted
+        fits.append(fitted)
+        return ComprehensionModel(PRESETS[preset], vocabulary, fitted.weights)
 
     earlier, later = later_hits(examples)
-    model, fitted = fit_model(earlier, "Fitting on each learner's earlier sentences", 0.02)
+    model = fit_model(earlier, "Fitting on each learner's earlier sentences", 0.02, 0.43)
     report("Testing on their later sentences", 0.45)
-    held_out = outcomes(model, later)
-    extra_losses = _extra_losses(held_out, later, live) if live else []
+    metrics = summarise(outcomes(model, later))
+
+    extra_losses: list[float] = []
+    begun = 0.52
+    contest = {e.hit for e in later if live and e.hit > live.findings["last_hit"]}
+    if live and len(contest) >= FEWEST_COMPARISONS:
+        rest = [example for example in examples if example.hit not in contest]
+        # The live version learned from some of the later HITs, so its rival must too.
+        if len(rest) > len(earlier):
+            model, begun = fit_model(rest, "Comparing with the live version", begun, 0.22), 0.74
+        unseen = [example for example in later if example.hit in contest]
+        extra_losses = extra_loss_by_hit(model, load_model(live), unseen)
     if later:
-        model, fitted = fit_model(examples, "Fitting on all submissions", 0.54, fitted)
+        model = fit_model(examples, "Fitting on all submissions", begun, 0.97 - begun)
     report("Grouping learners", 0.97)
     return Trained(
         StoredModel(*model.to_stored()),
         FORMAT_VERSION,
         fingerprint((e.puzzle.learner, e.hit, e.guesses) for e in examples),
         _resources(),
-        summarise(held_out) | {"submissions": len(examples)},
-        _findings(course, model, fitted) | {"last_hit": max(e.hit for e in examples)},
+        metrics | {"submissions": len(examples)},
+        _findings(course, model, fits[-1]) | {"last_hit": max(e.hit for e in examples)},
         extra_losses,
     )
-
-
-def _extra_losses(
-    held_out: Sequence[Outcome], later: Sequence[Example], live: ModelVersion
-) -> list[float]:
-    """By HIT, since its guesses are not independent. The live model knows the older HITs."""
-    last_seen = live.findings["last_hit"]
-    try:
-        old = outcomes(load_model(live), [example for example in later if example.hit > last_seen])
-    except DamagedModel:  # Retraining is the cure, so this must not stop it.
-        return []
-    by_hit = defaultdict(list)
-    for before, now in zip(old, (o for o in held_out if o.hit > last_seen), strict=True):
-        by_hit[now.hit].append(before.log_chance - now.log_chance)
-    return [fmean(losses) for losses in by_hit.values()]
 
 
 def _findings(course: Course, model: ComprehensionModel, fitted: Fit) -> dict[str, Any]:
@@ -122,6 +119,7 @@ def _resources() -> dict[str, str]:
 
 TRAINER = Trainer(
     train,
+    ComprehensionModel.from_stored,
     PRESETS,
     DEFAULT_PRESET,
     metrics=[

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from comprehension import play
 from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
+from comprehension.engine.rubric import Feedback
 from comprehension.models import Hit
 from lms.access import own_enrolment
 
@@ -51,7 +52,7 @@ def hit(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
         "hit": hit,
         "pieces": [(p, typed.get(p.token, ""), marked.get(p.token)) for p in sentence.pieces()],
         "last": last,
-        "marked": [guess for guess in marked.values() if guess.feedback != "blank"],
+        "marked": [guess for guess in marked.values() if guess.feedback != Feedback.BLANK],
         "required": boxes_required(sentence),
         "max_length": MAX_GUESS_LENGTH,
         "total_points": learner.hits.aggregate(total=Sum("points"))["total"],

@@ -7,10 +7,9 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 
 from essays.engine.analysis import Analysis, analyse, analysis_key
+from essays.engine.evaluation import Progress
 from essays.models import Essay, StoredAnalysis
 from lms.home import write_whole
-
-Progress = Callable[[float], None]
 
 
 def analyse_essays(essays: Sequence[Essay], progress: Progress) -> list[Analysis]:
@@ -47,7 +46,10 @@ def _analyse(
     progress: Progress,
 ) -> list[Analysis]:
     keys = [analysis_key(text) for text in texts]
-    found = {n: Analysis.from_bytes(data) for n, key in enumerate(keys) if (data := read(n, key))}
+    found = {}
+    for index, key in enumerate(keys):
+        with suppress(ValueError):  # Missing or damaged, it is made again.
+            found[index] = Analysis.from_bytes(read(index, key) or b"")
     if missing := [index for index in range(len(texts)) if index not in found]:
         fresh = zip(missing, analyse(texts[index] for index in missing), strict=True)
         for done, (index, analysis) in enumerate(fresh, start=1):

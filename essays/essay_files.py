@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from essays.engine.analysis import MAX_ESSAY_CHARACTERS
+from essays.engine.analysis import why_too_long
 from lms.tables import Row, read_table
 
 
 def read_essays(path: Path, columns: Sequence[str]) -> list[Row]:
     rows = read_table(path, ["text", *columns])
     for row in rows:
-        if len(row["text"]) > MAX_ESSAY_CHARACTERS:
-            raise row.error(f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters.")
+        if problem := why_too_long(row["text"]):
+            raise row.error(problem)
     return rows
 
 
@@ -24,5 +24,4 @@ def marks_in(rows: Sequence[Row], target: str) -> dict[int, float]:
 
 
 def authors_of(rows: Sequence[Row]) -> list[str]:
-    """With no `learner`, each essay is taken to be by someone else."""
-    return [f"learner {row['learner']}" if row["learner"] else f"line {row.line}" for row in rows]
+    return [row["learner"] for row in rows]

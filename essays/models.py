@@ -4,13 +4,17 @@ from typing import Self
 from django.conf import settings
 from django.contrib.contenttypes.fields import GenericRelation
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.urls import reverse
 
-from essays.engine.analysis import MAX_ESSAY_CHARACTERS
+from essays.engine.analysis import why_too_long
 from language.lexicon import words_in
 from lms.models import Course, Learner, ModelVersion, Predictor
+
+
+def validate_length(text: str) -> None:
+    if problem := why_too_long(text):
+        raise ValidationError(problem)
 
 
 class Scale(models.Model):
@@ -37,7 +41,7 @@ class Scale(models.Model):
             return
         if not self.minimum < self.maximum:
             raise ValidationError({"maximum": "The maximum must be above the minimum."})
-        if not self.step > 0 or not self.allows(self.maximum):
+        if not 0 < self.step <= self.maximum - self.minimum or not self.allows(self.maximum):
             raise ValidationError(
                 {"step": "Whole steps must lead from the minimum to the maximum."}
             )
@@ -87,7 +91,7 @@ class EssayQuerySet(models.QuerySet["Essay"]):
 class Essay(models.Model):
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="essays")
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="essays")
-    text = models.TextField(validators=[MaxLengthValidator(MAX_ESSAY_CHARACTERS)])
+    text = models.TextField(validators=[validate_length])
     word_count = models.PositiveIntegerField("words", editable=False, default=0)
     created_at = models.DateTimeField("handed in", auto_now_add=True)
 
@@ -127,7 +131,7 @@ class Essay(models.Model):
         return self.score.version.number if hasattr(self, "score") else None
 
     @property
-    def standing(self) -> float | None:
+    def mark_or_score(self) -> float | None:
         """What it is ranked by: the teacher's mark, or failing that the model's score."""
         return self.score_value if self.mark_value is None else self.mark_value
 

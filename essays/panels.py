@@ -23,7 +23,7 @@ def rankings(request: HttpRequest, course: Course) -> Panel:
     if shown:
         version = ModelVersion.objects.live_for(shown.scale, KIND)
         low, width = shown.scale.minimum, shown.scale.maximum - shown.scale.minimum
-        rows = [(rank, e, ((e.standing or 0) - low) / width) for rank, e in ranking(shown)]
+        rows = [(rank, e, ((e.mark_or_score or 0) - low) / width) for rank, e in ranking(shown)]
         context |= {"ranking": rows, "version": version}
     return Panel("essays/rankings.html", context)
 

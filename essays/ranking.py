@@ -13,7 +13,7 @@ class Ranked(NamedTuple):
 
 def ranking(assignment: Assignment) -> list[Ranked]:
     essays = list(assignment.essays.with_results().defer("text").order_by("pk"))
-    ranked = map(Ranked, ranks_of(essay.standing for essay in essays), essays)
+    ranked = map(Ranked, ranks_of(essay.mark_or_score for essay in essays), essays)
     return sorted(ranked, key=lambda entry: entry.rank or len(essays) + 1)
 
 

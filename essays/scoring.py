@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from essays.analyses import analyse_essays
 from essays.apps import KIND, SCORE_JOB
+from essays.engine.model import EssayModel
 from essays.models import Essay, Scale, Score
-from lms import jobs
+from lms import jobs, model_files
 from lms.models import Job, Predictor
 
 
@@ -14,9 +15,6 @@ def request_scores(scale: Scale) -> None:
 
 
 def score(job: Job, report: jobs.Report) -> Callable[[], None]:
-    from essays.engine.model import EssayModel
-    from lms import model_files
-
     version = job.predictor.live
     if version is None:  # Going live asks again.
         return lambda: None
@@ -26,7 +24,7 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
     scores = {int(pk): value for pk, value in version.findings["held_out_scores"].items()}
     if unseen := [essay for essay in essays if essay.pk not in scores]:
         analyses = analyse_essays(unseen, lambda done: report("Reading essays", 0.9 * done))
-        model = EssayModel.from_stored(*model_files.load(version))
+        model = model_files.load(version, EssayModel.from_stored)
         scores |= zip((essay.pk for essay in unseen), model.score(analyses).tolist(), strict=True)
 
     def store() -> None:

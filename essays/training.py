@@ -1,23 +1,26 @@
 """Trains a scale's essay model on its teachers' marks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from essays.analyses import Progress, analyse_essays
+from essays.analyses import analyse_essays
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
-from essays.engine.evaluation import cross_validate, summarise
+from essays.engine.evaluation import Progress, cross_validate, summarise
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.models import Essay, Scale
 from essays.scoring import request_scores
 from lms import model_files
 from lms.jobs import Report
 from lms.models import ModelVersion
-from lms.training import Metric, Trained, Trainer, fingerprint
+from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
+
+Fitter = Callable[[Sequence[int]], engine.EssayModel]
 
 
 class MarkedEssays(NamedTuple):
@@ -43,6 +46,12 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
     essays = Essay.objects.filter(assignment__scale=scale)
     data = marked_essays(essays, lambda done: report("Reading essays", 0.5 * done))
     bounds = scale.minimum, scale.maximum
+
+    def fit(rows: Sequence[int]) -> engine.EssayModel:
+        analyses, marks = [data.analyses[n] for n in rows], [data.marks[n] for n in rows]
+        authors = [data.authors[n] for n in rows]
+        return engine.train(analyses, marks, preset=preset, bounds=bounds, groups=authors)
+
     try:
         held_out = cross_validate(
             data.analyses,
@@ -53,9 +62,7 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
             progress=lambda done: report("Testing on held-out essays", 0.5 + 0.4 * done),
         )
         report("Fitting on all marks", 0.9)
-        model = engine.train(
-            data.analyses, data.marks, preset=preset, bounds=bounds, groups=data.authors
-        )
+        model = fit(range(len(data.ids)))
     except engine.TooLittleData as problem:
         raise ValidationError(str(problem)) from problem
     return Trained(
@@ -65,23 +72,30 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         engine.resource_versions(),
         summarise(data.marks, held_out) | {"essays": len(data.ids)},
         {"held_out_scores": dict(zip(map(str, data.ids), held_out.tolist(), strict=True))},
-        _extra_losses(data, held_out, live) if live else [],
+        _extra_losses(data, fit, live) if live else [],
     )
 
 
-def _extra_losses(data: MarkedEssays, held_out: np.ndarray, live: ModelVersion) -> Sequence[float]:
-    """Absolute errors, on the essays that have been marked since the live version."""
+def _extra_losses(data: MarkedEssays, fit: Fitter, live: ModelVersion) -> list[float]:
+    """Absolute errors on the essays marked since the live version.
+
+    Each half of them is scored by a model that had all the other marks, as the live one did.
+    """
     new = [n for n, pk in enumerate(data.ids) if str(pk) not in live.findings["held_out_scores"]]
-    try:
-        old_model = engine.EssayModel.from_stored(*model_files.load(live))
-    except model_files.DamagedModel:  # Retraining is the cure, so this must not stop it.
+    if len(new) < FEWEST_COMPARISONS:
         return []
-    marks, old = np.array(data.marks)[new], old_model.score([data.analyses[n] for n in new])
-    return (np.abs(held_out[new] - marks) - np.abs(old - marks)).tolist()
+    old_model, losses = model_files.load(live, engine.EssayModel.from_stored), []
+    for half in (new[::2], new[1::2]):
+        essays, marks = [data.analyses[n] for n in half], np.array(data.marks)[half]
+        with suppress(engine.TooLittleData):
+            scores = fit(sorted(set(range(len(data.ids))) - set(half))).score(essays)
+            losses += (np.abs(scores - marks) - np.abs(old_model.score(essays) - marks)).tolist()
+    return losses
 
 
 TRAINER = Trainer(
     train,
+    engine.EssayModel.from_stored,
     PRESETS,
     DEFAULT_PRESET,
     metrics=[

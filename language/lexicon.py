@@ -5,13 +5,14 @@ import unicodedata
 from functools import cache, lru_cache
 from itertools import islice
 
+import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 DICTIONARY_SIZE = 100_000
 RAREST_FREQUENCY = 1e-7
 
-_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{M}\p{N}]+)*")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _OFFENSIVE = re.compile(
     r"\w*(?:fuck|shit|bitch|cunt|nigg|porn|whore|slut|asshole)\w*"
@@ -28,6 +29,11 @@ def fold(text: str) -> str:
 def words_in(text: str) -> list[str]:
     """The folded words and numbers of a text, without its punctuation."""
     return _WORD.findall(fold(text))
+
+
+def bare(token: str) -> str:
+    """A token folded, without the punctuation that clings to it."""
+    return " ".join(words_in(token)) or fold(token)
 
 
 @cache
@@ -55,7 +61,7 @@ def nearest_word(text: str, max_edits: int) -> str | None:
 
 def frequency(word: str, language: str) -> float:
     """The word's share of running text. In a language with no word list, all words are as rare."""
-    return _frequencies(language).get(word.casefold(), RAREST_FREQUENCY)
+    return _frequencies(language).get(bare(word).casefold(), RAREST_FREQUENCY)
 
 
 @cache

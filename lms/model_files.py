@@ -3,7 +3,8 @@
 import hashlib
 import io
 import json
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,9 +12,13 @@ from lms.models import ModelFile, ModelVersion
 
 _SETTINGS = "settings.json"
 
+Model = TypeVar("Model")
+# Builds a model from its settings and arrays. Raises ValueError if they are not of its format.
+Reader = Callable[[dict[str, Any], dict[str, np.ndarray]], Model]
 
-class DamagedModel(RuntimeError):
-    """The stored file is not the one that training wrote."""
+
+class UnusableModel(RuntimeError):
+    """The stored file is damaged, or this release cannot read it."""
 
 
 class StoredModel(NamedTuple):
@@ -32,10 +37,13 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def load(version: ModelVersion) -> StoredModel:
+def load(version: ModelVersion, from_stored: Reader[Model]) -> Model:
     data = bytes(ModelFile.objects.get(version=version).data)
     if checksum(data) != version.checksum:
-        raise DamagedModel(f"The file of “{version}” is damaged. Roll back or retrain.")
+        raise UnusableModel(f"The file of “{version}” is damaged. Roll back or retrain.")
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         arrays = dict(archive)
-    return StoredModel(json.loads(arrays.pop(_SETTINGS).tobytes()), arrays)
+    try:
+        return from_stored(json.loads(arrays.pop(_SETTINGS).tobytes()), arrays)
+    except ValueError as problem:
+        raise UnusableModel(str(problem)) from problem

@@ -17,7 +17,7 @@ from lms.model_files import StoredModel
 from lms.models import Job, ModelFile, ModelVersion, Predictor
 
 SIGNIFICANCE = 0.05
-_FEWEST_COMPARISONS = 5
+FEWEST_COMPARISONS = 5
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ class Metric(NamedTuple):
 
 @dataclass(frozen=True)
 class Trainer:
-    # Takes the course or scale, the preset, the live version and a progress report.
+    # Takes the course or scale, the preset, the live version if it loads, and a progress report.
     train: Callable[[Any, str, ModelVersion | None, jobs.Report], Trained]
+    from_stored: model_files.Reader[Any]
     presets: Collection[str]
     default_preset: str
     metrics: Sequence[Metric]
@@ -76,7 +77,9 @@ def make_live(version: ModelVersion) -> None:
 
 def train(job: Job, report: jobs.Report) -> Callable[[], None]:
     predictor, preset = job.predictor, job.arguments["preset"]
-    trained = trainer_for(predictor.kind).train(predictor.subject, preset, predictor.live, report)
+    # Retraining is the cure for a live version that cannot be used, so that must not stop it.
+    rival = predictor.live if predictor.live and not why_unusable(predictor.live) else None
+    trained = trainer_for(predictor.kind).train(predictor.subject, preset, rival, report)
     data, held_back = model_files.pack(trained.model), _objection(trained.extra_losses)
 
     def store() -> None:
@@ -100,6 +103,15 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
     return store
 
 
+def why_unusable(version: ModelVersion) -> str:
+    """Empty if the version loads."""
+    try:
+        model_files.load(version, trainer_for(version.predictor.kind).from_stored)
+    except model_files.UnusableModel as problem:
+        return str(problem)
+    return ""
+
+
 def describe_metrics(version: ModelVersion) -> list[tuple[str, str]]:
     """The held-out figures, labelled and formatted."""
     return [
@@ -120,7 +132,7 @@ def fingerprint(rows: Iterable[Any]) -> str:
 
 def _objection(extra_losses: Sequence[float]) -> str:
     """Why the new model should not go live: a one-sided paired t-test says that it is worse."""
-    if len(extra_losses) < _FEWEST_COMPARISONS:
+    if len(extra_losses) < FEWEST_COMPARISONS:
         return ""
     from scipy.stats import ttest_1samp
 

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -6,11 +6,12 @@ from rest_framework import serializers
 from comprehension import play
 from comprehension.engine.bitext import MAX_TOKENS
 from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
+from comprehension.engine.macaronic import ClueKind, PieceKind
 from comprehension.models import Guess, Hit, Sentence, Submission
 from lms.api.scope import CourseRowField, learner_field
 
-PIECE_KINDS = ["box", "solved", "foreign", "english"]
-CLUE_KINDS = ["translation", "reordering"]
+PIECE_KINDS = list(get_args(PieceKind))
+CLUE_KINDS = list(get_args(ClueKind))
 
 
 class SentenceSerializer(serializers.ModelSerializer[Sentence]):

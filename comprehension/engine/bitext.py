@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from language.lexicon import fold, words_in
+from language.lexicon import words_in
 
 MAX_TOKENS = 80
 
@@ -38,7 +38,9 @@ class Bitext:
             # Aligners link words to commas. Nobody can guess that.
             if bool(words_in(self.foreign[i])) == bool(words_in(self.english[j]))
         ]
-        self.identical = {i for i, j in pairs if fold(self.foreign[i]) == fold(self.english[j])}
+        self.identical = {
+            i for i, j in pairs if words_in(self.foreign[i]) == words_in(self.english[j])
+        }
         self.phrases = [
             Phrase(
                 foreign=sorted(left),
@@ -50,13 +52,16 @@ class Bitext:
         ]
         self.boxes = sorted(i for phrase in self.phrases for i in phrase.boxes)
         if hosts := [phrase for phrase in self.phrases if phrase.boxes]:
-            _attach_unlinked(len(self.foreign), {i for i, _ in pairs}, [h.foreign for h in hosts])
-            _attach_unlinked(len(self.english), {j for _, j in pairs}, [h.english for h in hosts])
+            _attach_unlinked(self.foreign, {i for i, _ in pairs}, [h.foreign for h in hosts])
+            _attach_unlinked(self.english, {j for _, j in pairs}, [h.english for h in hosts])
         # Phrases are numbered in English order.
         self.phrase_of = {i: n for n, phrase in enumerate(self.phrases) for i in phrase.foreign}
 
     def reference(self, token: int) -> str:
         return self.phrases[self.phrase_of[token]].reference
+
+    def references(self) -> dict[int, str]:
+        return {token: self.reference(token) for token in self.boxes}
 
     def _parse(self, links: str) -> list[Link]:
         pairs = []
@@ -92,10 +97,10 @@ def _connected_groups(links: Iterable[Link]) -> list[tuple[set[int], set[int]]]:
     return groups
 
 
-def _attach_unlinked(length: int, linked: set[int], hosts: list[list[int]]) -> None:
-    """Add each unlinked token to the nearest host; articles lean forwards, so ties go right."""
+def _attach_unlinked(tokens: list[str], linked: set[int], hosts: list[list[int]]) -> None:
+    """Add each unlinked word to the nearest host; articles lean forwards, so ties go right."""
     host_of = {token: host for host in hosts for token in host}
-    for token in sorted(set(range(length)) - linked):
+    for token in (n for n, text in enumerate(tokens) if n not in linked and words_in(text)):
         host = host_of[min(host_of, key=lambda other: (abs(other - token), -other))]
         host.append(token)
         host.sort()

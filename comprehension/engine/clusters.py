@@ -8,7 +8,6 @@ import numpy as np
 MIN_HITS = 10
 MIN_LEARNERS = 6
 _MOST_CLUSTERS = 6
-_SMALLEST_CLUSTER = 2
 # k-means cuts a single cloud into pieces too, but their silhouette stays below this.
 _MIN_SILHOUETTE = 0.35
 
@@ -36,17 +35,17 @@ def find_clusters(personal: Mapping[str, np.ndarray], information: np.ndarray) -
     strengths, directions = np.linalg.eigh(information)
     points = weights @ (directions * np.sqrt(strengths.clip(min=0)))
 
-    best_labels, best_silhouette = None, _MIN_SILHOUETTE
-    most = min(_MOST_CLUSTERS, len(learners) // _SMALLEST_CLUSTER, len(np.unique(points, axis=0)))
+    best: list[np.ndarray] = []
+    best_silhouette = _MIN_SILHOUETTE
+    most = min(_MOST_CLUSTERS, len(learners) // 2, len(np.unique(points, axis=0)))
     for count in range(2, most + 1):
         labels = KMeans(count, n_init=20, random_state=0).fit_predict(points)
-        silhouette = silhouette_score(points, labels)
-        if np.bincount(labels).min() >= _SMALLEST_CLUSTER and silhouette > best_silhouette:
-            best_labels, best_silhouette = labels, silhouette
-    if best_labels is None:
-        return []
-    members = [np.flatnonzero(best_labels == label) for label in set(best_labels)]
-    members.sort(key=lambda rows: (-len(rows), rows[0]))
-    return [
-        Cluster([learners[row] for row in rows], weights[rows].mean(axis=0)) for rows in members
-    ]
+        # A learner who is like nobody else is left out, and must not make the rest look alike.
+        grouped = np.bincount(labels)[labels] > 1
+        members = [np.flatnonzero(labels == label) for label in set(labels[grouped])]
+        if len(members) > 1:
+            silhouette = silhouette_score(points[grouped], labels[grouped]) * grouped.mean()
+            if silhouette > best_silhouette:
+                best, best_silhouette = members, silhouette
+    best.sort(key=lambda rows: (-len(rows), rows[0]))
+    return [Cluster([learners[row] for row in rows], weights[rows].mean(axis=0)) for rows in best]

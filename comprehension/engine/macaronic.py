@@ -8,20 +8,23 @@ from typing import Any, Literal, NamedTuple
 from comprehension.engine.bitext import Bitext, Phrase
 from language.lexicon import words_in
 
+PieceKind = Literal["box", "solved", "foreign", "english"]
+ClueKind = Literal["translation", "reordering"]
+
 
 class Piece(NamedTuple):
     """One displayed token. It never holds a reference that is still to be guessed."""
 
     # "box": foreign, to be guessed. "solved": foreign, with the right guess kept under it.
     # "foreign": unlinked, so it has no box. "english": identical, or translated by a clue.
-    kind: Literal["box", "solved", "foreign", "english"]
+    kind: PieceKind
     text: str
     token: int
     answer: str = ""
 
 
 class Clue(NamedTuple):
-    kind: Literal["translation", "reordering"]
+    kind: ClueKind
     foreign: str
     english: str = ""
 
@@ -107,12 +110,12 @@ class MacaronicSentence:
     def _order_after_moving(self, number: int) -> list[int]:
         """Put the phrase straight after the settled phrases that precede it in English."""
         phrase_of = self.bitext.phrase_of
-        others = [token for token in self.order if phrase_of[token] != number]
+        others = [token for token in self.order if phrase_of.get(token) != number]
         place = max(
             (
                 position + 1
                 for position, token in enumerate(others)
-                if phrase_of[token] < number and phrase_of[token] not in self.movable
+                if phrase_of.get(token, number) < number and phrase_of[token] not in self.movable
             ),
             default=0,
         )

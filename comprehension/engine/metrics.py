@@ -1,6 +1,7 @@
 """How well predictions match real guesses (section 5)."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -90,6 +91,16 @@ def summarise(held_out: Sequence[Outcome]) -> Summary:
         "share_right": _mean(correct[~np.isnan(correct)]),
         "predicted_share_right": _mean(p_correct[~np.isnan(p_correct)]),
     }
+
+
+def extra_loss_by_hit(
+    new: ComprehensionModel, old: ComprehensionModel, examples: Sequence[Example]
+) -> list[float]:
+    """The new model's mean log loss less the old one's. A HIT's guesses are not independent."""
+    by_hit = defaultdict(list)
+    for now, before in zip(outcomes(new, examples), outcomes(old, examples), strict=True):
+        by_hit[now.hit].append(before.log_chance - now.log_chance)
+    return [float(np.mean(losses)) for losses in by_hit.values()]
 
 
 def correlations_differ(first: float, second: float, count: int) -> float:

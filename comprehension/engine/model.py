@@ -106,6 +106,7 @@ class ComprehensionModel:
 
     def to_stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         settings = {
+            "format_version": FORMAT_VERSION,
             "groups": list(self.groups),
             "features": [feature.name for feature in self.features],
             "shared": self.weights.shared.tolist(),
@@ -123,6 +124,9 @@ class ComprehensionModel:
     def from_stored(
         cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]
     ) -> "ComprehensionModel":
+        names = [feature.name for feature in features_in(settings["groups"])]
+        if settings["format_version"] != FORMAT_VERSION or settings["features"] != names:
+            raise ValueError("This comprehension model comes from another release. Train it again.")
         words = arrays["words"].tolist()
         shape = (len(words), len(words))
         tables = (

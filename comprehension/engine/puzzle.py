@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from comprehension.engine.macaronic import Piece
-from language.lexicon import fold, words_in
+from comprehension.engine.normalisation import BLANK
+from language.lexicon import bare, words_in
 
 ANONYMOUS = ""
 
@@ -59,15 +60,15 @@ class History:
 
     def record(self, hit: int, foreign: str, guess: str, correct: bool) -> None:
         if correct:
-            self._rewarded_in[fold(foreign)].setdefault(guess, hit)
-        else:
-            self._rejected[hit, fold(foreign)].add(guess)
+            self._rewarded_in[bare(foreign)].setdefault(guess, hit)
+        elif guess != BLANK:
+            self._rejected[hit, bare(foreign)].add(guess)
 
     def slot(
         self, hit: int | None, position: int, foreign: str, reference: str, ipa: str = ""
     ) -> Slot:
         """The word as met in `hit`, which is None for a HIT that has not begun."""
-        word = fold(foreign)
+        word = bare(foreign)
         rewarded = self._rewarded_in.get(word, {})
         return Slot(
             position,

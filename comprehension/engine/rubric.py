@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from comprehension.engine.bitext import Bitext
-from comprehension.engine.normalisation import matching_words
+from comprehension.engine.normalisation import is_word_list, matching_words
 from language.lexicon import dictionary, words_in
 from language.vectors import best_similarity
 
@@ -42,6 +42,8 @@ def judge(bitext: Bitext, guesses: Mapping[int, str]) -> dict[int, Verdict]:
             return Verdict(Feedback.BLANK, 0)
         if matching_words(guesses[token], reference):
             return Verdict(Feedback.CORRECT, FULL_POINTS)
+        if is_word_list(guesses[token], reference):
+            return Verdict(Feedback.WRONG, 0)
         if times_guessed[guess] > 1 or any(map(is_nonsense, guess)):
             return Verdict(Feedback.WRONG, -1)
         similarity = best_similarity(guess, words_in(reference))

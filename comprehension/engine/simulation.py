@@ -67,7 +67,7 @@ class SimulatedLearner:
         self, sentence: MacaronicSentence, hit: int, language: str
     ) -> Iterator[tuple[Puzzle, Round]]:
         """Play one HIT to its end under the game's rules."""
-        references = {token: sentence.bitext.reference(token) for token in sentence.boxes}
+        references = sentence.bitext.references()
         while sentence.boxes:
             shown = sentence.pieces()
             boxes = [piece for piece in shown if piece.kind == "box"]

@@ -80,6 +80,16 @@ def normalise(text: str) -> str:
     return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
 
 
+def why_too_long(text: str) -> str:
+    """Empty if the text can be analysed. A ligature counts as the letters that it stands for."""
+    if (
+        len(text) > MAX_ESSAY_CHARACTERS
+        or len(unicodedata.normalize("NFKC", text)) > MAX_ESSAY_CHARACTERS
+    ):
+        return f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters."
+    return ""
+
+
 def analysis_key(text: str) -> str:
     """A cache key, shared by texts that have the same analysis."""
     return hashlib.sha256(f"{VERSION}\n{normalise(text)}".encode()).hexdigest()
@@ -98,10 +108,8 @@ def analyse(texts: Iterable[str]) -> Iterator[Analysis]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    if len(text) > MAX_ESSAY_CHARACTERS:
-        raise ValueError(
-            f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters, not {len(text):,}."
-        )
+    if problem := why_too_long(text):
+        raise ValueError(problem)
     return [paragraph for paragraph in normalise(text).split(_PARAGRAPH_BREAK) if paragraph]
 
 

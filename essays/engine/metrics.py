@@ -1,6 +1,6 @@
 """Agreement between marks and scores. A figure that the data leaves undefined is None."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,15 +30,10 @@ def rmse(marks: Numbers, scores: Numbers) -> float | None:
     return float(np.sqrt(np.mean((x - y) ** 2))) if len(x) else None
 
 
-def paired_p_value(
-    marks: Numbers,
-    scores: Numbers,
-    other_scores: Numbers,
-    correlation: Callable[[Numbers, Numbers], float | None] = pearson,
-) -> float | None:
+def paired_p_value(marks: Numbers, scores: Numbers, other_scores: Numbers) -> float | None:
     """The two-sided p that two systems correlate equally well with the same marks."""
-    first, second = correlation(marks, scores), correlation(marks, other_scores)
-    between = correlation(scores, other_scores)
+    first, second = pearson(marks, scores), pearson(marks, other_scores)
+    between = pearson(scores, other_scores)
     if first is None or second is None or between is None:
         return None
     return williams_test(first, second, between, len(marks))

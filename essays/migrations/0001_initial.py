@@ -1,7 +1,8 @@
-import django.core.validators
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import essays.models
 
 
 class Migration(migrations.Migration):
@@ -22,10 +23,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "text",
-                    models.TextField(validators=[django.core.validators.MaxLengthValidator(50000)]),
-                ),
+                ("text", models.TextField(validators=[essays.models.validate_length])),
                 (
                     "word_count",
                     models.PositiveIntegerField(default=0, editable=False, verbose_name="words"),

@@ -84,12 +84,13 @@ class SubjectAdmin(PanelAdmin):
 
     def panels(self, request: HttpRequest, obj: Any) -> list[str]:
         predictor = Predictor.objects.of(obj, self._kind())
-        job = predictor.jobs.filter(kind=registry.TRAIN).first()
+        last = [predictor.jobs.filter(kind=kind).first() for kind in registry.JOBS]
         newest = predictor.versions.all()[:_VERSIONS_SHOWN]
         context = {
             "predictor": predictor,
             "kind": registry.MODEL_KINDS[predictor.kind],
-            "job": job if job and job.state != Job.State.SUCCEEDED else None,
+            "unfinished": [job for job in last if job and job.state != Job.State.SUCCEEDED],
+            "is_busy": any(job and job.is_active for job in last),
             "metrics": training.describe_metrics(predictor.live) if predictor.live else [],
             "versions": newest,
             "retrain_url": subject_url(obj, "retrain"),

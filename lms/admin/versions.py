@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import URLPattern
 
-from lms import model_files, training
+from lms import training
 from lms.admin.base import RecordAdmin, subject_url
 from lms.models import ModelVersion
 
@@ -35,10 +35,8 @@ class ModelVersionAdmin(RecordAdmin):
         return [render_to_string("admin/lms/version.html", context, request)]
 
     def _publish(self, request: HttpRequest, version: ModelVersion) -> HttpResponse:
-        try:
-            model_files.load(version)
-        except model_files.DamagedModel as damage:
-            self.message_user(request, str(damage), "error")
+        if problem := training.why_unusable(version):
+            self.message_user(request, problem, "error")
         else:
             training.make_live(version)
             self.log_change(request, version, "Made it live.")

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from lms.model_files import DamagedModel
+from lms.model_files import UnusableModel
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -21,6 +21,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": f"A request may have at most {limit:,} bytes."}, status=413)
     if isinstance(error, RecursionError):
         return Response({"detail": "The JSON is nested too deeply."}, status=400)
-    if isinstance(error, DamagedModel):
+    if isinstance(error, UnusableModel):
         return Response({"detail": str(error)}, status=503)
     return exception_handler(error, context)

@@ -147,7 +147,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "live",
-                    models.OneToOneField(
+                    models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",

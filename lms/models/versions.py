@@ -22,9 +22,8 @@ class Predictor(models.Model):
     content_type = models.ForeignKey(ContentType, on_delete=models.CASCADE)
     object_id = models.PositiveBigIntegerField()
     subject = GenericForeignKey()
-    live = models.OneToOneField(
-        "ModelVersion", null=True, on_delete=models.RESTRICT, related_name="+"
-    )
+    # Not one-to-one: on PostgreSQL, changing a unique column would deadlock with new jobs' keys.
+    live = models.ForeignKey("ModelVersion", null=True, on_delete=models.RESTRICT, related_name="+")
 
     objects = PredictorQuerySet.as_manager()
 

@@ -21,6 +21,9 @@ def test_importing_twice_adds_nothing_and_a_sentence_without_links_is_not_playab
     found = Sentence.objects.values_list("text__title", "foreign", "is_playable")
     assert list(found) == [("table", "ein Haus", True), ("table", "Guten Tag!", False)]
 
+    command("import_texts", table(TEXTS + "Guten Tag !,Hello !,0-0 1-0\n"), "--course", "german")
+    assert list(found.all())[1:] == [("table", "Guten Tag !", True)]
+
 
 def test_one_bad_row_imports_nothing_and_is_named(course, table):
     with pytest.raises(CommandError, match="line 3: The link 0-5 points past the end"):

@@ -1,16 +1,11 @@
 """A small simulated class, trained once for all of these tests."""
 
-from dataclasses import replace
-
 import pytest
 from django.db import transaction
 
 from comprehension import play, training
 from comprehension.apps import KIND
-from comprehension.engine.metrics import outcomes
-from comprehension.examples import course_examples
 from comprehension.models import Sentence
-from comprehension.predictions import load_model
 from comprehension.simulation import simulate
 from comprehension.texts import import_sentences
 from lms.models import Course, ModelFile, ModelVersion, Predictor
@@ -112,15 +107,15 @@ def test_the_admin_lists_play(course, staff, model):
     )
 
 
-def test_the_comparison_with_the_live_version_uses_only_hits_that_it_has_not_seen(course, version):
-    later = course_examples(course)[-40:]
-    blunt = load_model(version)
-    blunt = replace(blunt, weights=type(blunt.weights)(0 * blunt.weights.shared))
-    assert training._extra_losses(outcomes(blunt, later), later, version) == []
+def test_a_new_model_meets_the_live_one_only_on_hits_that_neither_has_seen(course, version):
+    def extra_losses():
+        return training.train(course, "paper", version, lambda *_: None).extra_losses
 
-    unseen = [replace(example, hit=example.hit + 1000) for example in later]
-    losses = training._extra_losses(outcomes(blunt, unseen), unseen, version)
-    assert len(losses) == len({example.hit for example in later})
+    assert extra_losses() == []
+    # Pretend that the live version, which has seen everything, stopped short of the last six HITs.
+    version.findings["last_hit"] -= 6
+    losses = extra_losses()
+    assert len(losses) == 6
     assert sum(losses) > 0
 
 

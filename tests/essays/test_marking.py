@@ -4,7 +4,9 @@ from django.core.exceptions import ValidationError
 from essays.marking import hand_in, set_mark
 from essays.models import Essay, Mark, Scale, Score, StoredAnalysis
 from essays.ranking import ranks_of
+from essays.training import train
 from lms.models import Job, ModelVersion
+from lms.training import why_unusable
 from tests.helpers import ESSAYS, command, signed_in, work
 
 API = "/api/v1/courses/german"
@@ -52,7 +54,14 @@ def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
 
 
 @pytest.mark.parametrize(
-    "change", [{"mark": 21}, {"text": " "}, {"text": "a" * 50_001}, {"learner": "nobody"}]
+    "change",
+    [
+        {"mark": 21},
+        {"text": " "},
+        {"text": "a" * 50_001},
+        {"text": "\ufdfa" * 5000},
+        {"learner": "nobody"},
+    ],
 )
 def test_a_refused_essay_leaves_nothing_behind(api, learner, assignment, change):
     reply = api.post(
@@ -112,6 +121,26 @@ def test_scores_are_never_labels_and_follow_a_rollback(assignment, learner, staf
     work()
     assert dict(Score.objects.values_list("essay", "value")) == first
     assert set(Job.objects.values_list("state", flat=True)) == {"succeeded"}
+
+
+def test_a_new_model_meets_the_live_one_on_the_essays_marked_since(course, assignment, marked):
+    command("train", "essays", "--scale=twenty")
+    for row in ESSAYS[14:20]:
+        learner = course.learners.create(external_id=f"w{row['learner']}")
+        essay = hand_in(Essay(assignment=assignment, learner=learner, text=row["text"]))
+        set_mark(essay, row.number("score"), by=None)
+    trained = train(assignment.scale, "paper", ModelVersion.objects.get(), lambda *_: None)
+    assert len(trained.extra_losses) == 6
+
+
+def test_retraining_cures_an_outdated_model_and_damaged_analyses(marked, monkeypatch):
+    command("train", "essays", "--scale=twenty")
+    monkeypatch.setattr("essays.engine.model.FORMAT_VERSION", 2)
+    StoredAnalysis.objects.update(data=b"damaged")
+    command("train", "essays", "--scale=twenty")
+    newer, older = ModelVersion.objects.all()
+    assert newer.is_live
+    assert "another release" in why_unusable(older)
 
 
 def test_staff_add_and_mark_an_essay_in_the_admin(staff, assignment, learner):

@@ -7,6 +7,7 @@ from language.vectors import best_similarity, unit_vectors
 
 def test_words_are_folded_and_keep_their_inner_punctuation():
     assert words_in("“Don’t” — my T-shirt, Bu\u0308cher!") == ["don't", "my", "t-shirt", "bücher"]
+    assert words_in("किताब।") == ["किताब"]
 
 
 def test_the_nearest_word_is_within_the_edit_limit():

@@ -34,6 +34,10 @@ def test_a_broken_or_huge_body_is_refused(api, body, status):
     assert api.post(LEARNERS, body, content_type="application/json").status_code == status
 
 
+def test_a_made_up_cursor_is_not_found(api):
+    assert api.get(LEARNERS, {"cursor": "cD1hYmM="}).status_code == 404
+
+
 def test_an_untrained_course_says_so(api, learner, sentence, instructor):
     for url in (f"{LEARNERS}l1/predictions/", "/api/v1/courses/german/clusters/"):
         body = api.get(url).json()

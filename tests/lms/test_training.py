@@ -9,11 +9,12 @@ from django.core.management import CommandError
 
 from comprehension import training as comprehension
 from lms import model_files
+from lms.model_files import StoredModel
 from lms.models import Job, ModelFile, ModelVersion
 from lms.training import Trained
 from tests.helpers import command, new_user, signed_in, work
 
-MODEL = model_files.StoredModel({"names": ["ü"]}, {"weights": np.arange(3.0)})
+MODEL = StoredModel({"names": ["ü"]}, {"weights": np.arange(3.0)})
 FINDINGS = {"clusters": [], "regulars": []}
 
 
@@ -21,7 +22,7 @@ FINDINGS = {"clusters": [], "regulars": []}
 def retrain(course, staff, monkeypatch):
     def press(extra_losses=()):
         result = Trained(MODEL, 1, "abc", {}, {"recall_at_1": 0.25}, FINDINGS, extra_losses)
-        trainer = replace(comprehension.TRAINER, train=lambda *_: result)
+        trainer = replace(comprehension.TRAINER, train=lambda *_: result, from_stored=StoredModel)
         monkeypatch.setattr(comprehension, "TRAINER", trainer)
         job_page = signed_in(staff).post(f"/admin/lms/course/{course.pk}/retrain/").url
         assert "Waiting for a worker" in signed_in(staff).get(job_page).text
@@ -64,7 +65,7 @@ def test_only_a_significant_loss_keeps_a_version_from_going_live(
 def test_a_version_loads_as_it_was_stored_and_cannot_change(retrain):
     retrain()
     version = ModelVersion.objects.get()
-    settings, arrays = model_files.load(version)
+    settings, arrays = model_files.load(version, StoredModel)
     assert (settings, arrays["weights"].tolist()) == (MODEL.settings, [0, 1, 2])
     with pytest.raises(TypeError, match="immutable"):
         version.save()

@@ -54,7 +54,9 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.get_by_role("link", name="Admin").click()
         page.get_by_role("link", name="Sample course").click()
         page.get_by_role("button", name="Retrain").click()
-        page.get_by_text(re.compile(r"Fitting on .*: [\d.]+%")).wait_for(timeout=TRAINING_MILLISECONDS)
+        page.get_by_text(re.compile(r"Fitting on .*: [\d.]+%")).wait_for(
+            timeout=TRAINING_MILLISECONDS
+        )
         page.get_by_text("Held-out figures of version 2").wait_for(timeout=TRAINING_MILLISECONDS)
         assert demo.api(demo.key, "courses/demo/clusters/")["model_version"] == 2
         page.get_by_role("link", name="Back to Sample course").click()

@@ -19,6 +19,8 @@ class Command(SiteCommand):
     def handle(self, *, file: Path, course: str, **options: Any) -> None:
         imported = import_sentences(by_slug(Course, course), read_table(file, COLUMNS), file.stem)
         self.say(f"Added {imported.added:,} sentences to {course}.")
+        if imported.given_links:
+            self.say(f"Gave links to {imported.given_links:,} that had none.")
         if imported.already_there:
             self.say(f"Skipped {imported.already_there:,} that it already has.")
         if imported.unplayable:

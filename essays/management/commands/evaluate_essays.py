@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from essays.analyses import Progress, analyse_texts
-from essays.engine.evaluation import feature_table
+from essays.analyses import analyse_texts
+from essays.engine.evaluation import Progress, feature_table
 from essays.engine.model import TooLittleData
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.essay_files import authors_of, marks_in, read_essays

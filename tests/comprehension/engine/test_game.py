@@ -21,6 +21,7 @@ BITEXT = Bitext(
         (1, " DOG! ", "correct", 10),
         (3, "station", "correct", 10),
         (1, "a big dog", "correct", 10),
+        (1, "the a cat dog", "wrong", 0),
         (1, "", "blank", 0),
         (1, "inflation", "wrong", 0),
         (1, "dgo", "wrong", -1),
@@ -57,6 +58,8 @@ def test_a_repeated_guess_costs_a_point_except_where_it_is_right():
         ("elephnat", "elephant"),
         ("qzxqzxqzx", BLANK),
         (" ?? ", BLANK),
+        ("42", BLANK),
+        ("men or poor refugees", "poor"),
     ],
 )
 def test_normalisation(guess, normal):
@@ -97,6 +100,7 @@ def test_a_right_guess_stays_on_screen_and_becomes_context():
 def test_rewards_count_in_later_hits_and_rejections_only_in_their_own():
     history = History()
     history.record(1, "Hund", "hand", correct=False)
+    history.record(1, "Hund", BLANK, correct=False)
     history.record(1, "Hund", "dog", correct=True)
     same, later = history.slot(1, 0, "hund", "dog"), history.slot(2, 0, "HUND", "dog")
     assert (same.rewarded, same.rejected) == (set(), {"hand"})

@@ -41,6 +41,13 @@ def test_an_unlinked_word_has_no_box_and_goes_with_a_neighbour():
     assert display(sentence) == "do come here"
 
 
+def test_unlinked_punctuation_stays_where_it_is():
+    sentence = MacaronicSentence.start(Bitext("Anna! es sah .", "Anna saw it .", "0-0 1-2 2-1"))
+    while sentence.boxes:
+        sentence.click(sentence.boxes[-1])
+    assert display(sentence) == "Anna! saw it ."
+
+
 def test_a_word_linked_only_to_punctuation_has_no_box():
     assert Bitext("Ja dass", "yes ,", "0-0 1-1").boxes == [0]
 

@@ -62,6 +62,13 @@ def test_too_few_learners_or_one_cloud_of_them_give_no_clusters(learners):
     assert find_clusters({str(n): own for n, own in enumerate(cloud)}, np.eye(6)) == []
 
 
+def test_an_outlier_is_left_out_and_the_clusters_remain():
+    centres = np.repeat(3 * np.eye(6)[:3], 10, axis=0)
+    points = [*(centres + np.random.default_rng(0).normal(0, 0.3, centres.shape)), np.full(6, 9.0)]
+    clusters = find_clusters({f"{n:02}": own for n, own in enumerate(points)}, np.eye(6))
+    assert [len(cluster.learners) for cluster in clusters] == [10, 10, 10]
+
+
 def test_training_finds_the_maximum_of_equation_8():
     random, learners = Random(1), [ANONYMOUS, "a", "b"]
     puzzles = [tiny.puzzle(*at, learner=who) for who in learners for at in [(2, 3), (0, 5)]]
