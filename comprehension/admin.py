@@ -1,9 +1,10 @@
 from django.contrib import admin
 from django.http import HttpRequest
-from unfold.admin import ModelAdmin, TabularInline
+from django.template.loader import render_to_string
+from unfold.admin import TabularInline
 
 from comprehension.models import Guess, Hit, Sentence, Submission, Text
-from lms.admin.base import FixedOnceSaved, RecordAdmin
+from lms.admin.base import FixedOnceSaved, PanelAdmin, RecordAdmin
 
 
 class RecordInline(TabularInline):
@@ -31,7 +32,7 @@ class TextAdmin(FixedOnceSaved):
 
 
 @admin.register(Sentence)
-class SentenceAdmin(ModelAdmin):
+class SentenceAdmin(PanelAdmin):
     list_display = ["foreign", "english", "text", "is_playable"]
     list_filter = ["text__course", "is_playable"]
     list_select_related = ["text"]
@@ -41,6 +42,9 @@ class SentenceAdmin(ModelAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Sentence | None = None) -> bool:
         # HITs refer to its tokens by number.
         return super().has_change_permission(request, obj) and not (obj and obj.hits.exists())
+
+    def panels(self, request: HttpRequest, obj: Sentence) -> list[str]:
+        return [render_to_string("comprehension/played.html")] if obj.hits.exists() else []
 
 
 class SubmissionInline(RecordInline):

@@ -1,5 +1,7 @@
 """This app's parts of the dashboards and of the admin's pages."""
 
+import re
+
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest
 
@@ -51,7 +53,8 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
     version = ModelVersion.objects.live_for(learner.course, KIND)
     sentences = Sentence.objects.playable_in(learner.course).select_related("text")
     search, wanted = request.GET.get("find", "").replace("\0", ""), request.GET.get("sentence", "")
-    found = sentences.filter(Q(foreign__icontains=search) | Q(english__icontains=search))
+    pattern = re.escape(search[:100])  # On SQLite, icontains ignores case only in ASCII.
+    found = sentences.filter(Q(foreign__iregex=pattern) | Q(english__iregex=pattern))
     offered = list(found[:_SENTENCES_OFFERED])
     chosen = found.filter(pk=wanted).first() if wanted.isdecimal() and len(wanted) < 19 else None
     chosen = chosen or next(iter(offered), None)

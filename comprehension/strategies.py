@@ -19,6 +19,8 @@ _WORDING = {
     "pmi": ("Topic of the sentence", "Relies on the topic"),
     "pmi1": ("Neighbouring words", "Relies on neighbouring words"),
 }
+# In standard deviations of a guess's score. Below it, a difference is not worth a full bar.
+_LEAST_EFFECT = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Weight:
     label: str
     shared: float
     own: float
+    # The mean of the learners' totals. In a small class the penalty keeps `shared` below it.
+    typical: float
     # `own` against the rest of the class, from -1 to 1.
     lean: float
 
@@ -67,7 +71,7 @@ class Strategies:
         if (count := len(self._findings["regulars"])) < MIN_LEARNERS:
             return (
                 f"Groups need {MIN_LEARNERS} learners who have each finished {MIN_HITS} sentences. "
-                f"At the last training there were {count}."
+                f"The last training found {count}."
             )
         return "These learners do not fall into distinct groups."
 
@@ -86,19 +90,23 @@ class Strategies:
         return self._weights(self._findings["personal"].get(learner_key(learner.pk), none))
 
     def _weights(self, own: Sequence[float]) -> list[Weight]:
-        columns = self._findings["features"], self._findings["shared"], own, own * self._lean_scale
+        shared, mean = self._findings["shared"], self._everyones.mean(axis=0)
+        numbers = np.array([shared, own, shared + mean, (own - mean) * self._lean_scale]).T.tolist()
         return [
-            Weight(feature, _WORDING[feature][0], shared, offset, float(lean))
-            for feature, shared, offset, lean in zip(*columns, strict=True)
+            Weight(feature, _WORDING[feature][0], *row)
+            for feature, row in zip(self._findings["features"], numbers, strict=True)
         ]
+
+    @cached_property
+    def _everyones(self) -> np.ndarray:
+        return np.array(list(self._findings["personal"].values()))
 
     @cached_property
     def _lean_scale(self) -> np.ndarray:
         """The class's widest is 1, unless the feature barely moves guesses and so is noise."""
         influence = np.array(self._findings["influence"])
-        effects = np.abs(list(self._findings["personal"].values())) * influence
-        widest = effects.max(axis=0)
-        return influence / widest.clip(min=max(widest.max() / 5, 1e-9))
+        widest = np.abs(self._everyones - self._everyones.mean(axis=0)).max(axis=0) * influence
+        return influence / widest.clip(min=max(widest.max() / 5, _LEAST_EFFECT))
 
 
 def _name(weights: Sequence[Weight]) -> str:

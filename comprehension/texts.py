@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from comprehension.models import Sentence, Text
+from comprehension.models import Hit, Sentence, Text
 from lms.models import Course
 from lms.tables import Row
 
@@ -24,13 +24,14 @@ class Imported:
 
 
 def import_sentences(course: Course, rows: Sequence[Row], default_title: str) -> Imported:
-    """Add all the rows or none. A known sentence is left as it is, unless it lacked links."""
+    """Add all the rows or none. A known sentence takes new links, unless it has been played."""
     sentences = [_sentence(row) for row in rows]
     with transaction.atomic():
         # Two imports at once would each find a sentence missing.
         Course.objects.select_for_update().get(pk=course.pk)
         known = {_words(old): old for old in Sentence.objects.filter(text__course=course)}
         texts = {text.title: text for text in course.texts.all()}
+        played = set(Hit.objects.filter(learner__course=course).values_list("sentence", flat=True))
         new, linked = [], []
         for row, sentence in zip(rows, sentences, strict=True):
             old = known.setdefault(_words(sentence), sentence)
@@ -40,7 +41,7 @@ def import_sentences(course: Course, rows: Sequence[Row], default_title: str) ->
                     texts[title] = Text.objects.create(course=course, title=title)
                 sentence.text = texts[title]
                 new.append(sentence)
-            elif sentence.is_playable and not old.is_playable:
+            elif sentence.is_playable and sentence.links != old.links and old.pk not in played:
                 for field in _CONTENT:
                     setattr(old, field, getattr(sentence, field))
                 linked += [old] if old.pk else []

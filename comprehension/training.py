@@ -27,6 +27,7 @@ from lms.models import Course, ModelVersion
 from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
 
 MIN_SUBMISSIONS = 20
+MIN_GUESSES_TO_REPORT = 100
 
 
 def train(course: Course, preset: str, live: ModelVersion | None, report: Report) -> Trained:
@@ -59,6 +60,8 @@ def train(course: Course, preset: str, live: ModelVersion | None, report: Report
     model = fit_model(earlier, "Fitting on each learner's earlier sentences", 0.02, 0.43)
     report("Testing on their later sentences", 0.45)
     metrics = summarise(outcomes(model, later))
+    if (metrics["guesses"] or 0) < MIN_GUESSES_TO_REPORT:
+        metrics = {"guesses": metrics["guesses"]}
 
     extra_losses: list[float] = []
     begun = 0.52

@@ -4,15 +4,28 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from unfold.widgets import UnfoldAdminDecimalFieldWidget
 
 from essays import marking
 from essays.models import Assignment, Essay, Scale
 from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
+from lms.models import Course
+
+
+class ScaleForm(forms.ModelForm[Scale]):
+    def clean_courses(self) -> QuerySet[Course]:
+        courses = self.cleaned_data["courses"]
+        # Their marks would go on training a model that they no longer share.
+        users = Assignment.objects.filter(scale=self.instance.pk or 0).exclude(course__in=courses)
+        if user := users.first():
+            raise forms.ValidationError(f"“{user.course}” still sets “{user}” on this scale.")
+        return courses
 
 
 @admin.register(Scale)
 class ScaleAdmin(SubjectAdmin):
+    form = ScaleForm
     list_display = ["title", "slug", "minimum", "maximum", "step"]
     search_fields = ["title", "slug"]
     fields = ["title", "slug", ("minimum", "maximum", "step"), "courses"]
@@ -56,7 +69,6 @@ class EssayAdmin(FixedOnceSaved):
     list_display = ["learner", "assignment", "word_count", "mark", "score", "created_at"]
     list_filter = ["assignment__course", "assignment"]
     search_fields = ["learner__name", "learner__external_id"]
-    fields = ["assignment", "learner", "text", "mark_value", "score"]
     fixed_fields = ["assignment", "learner"]
     autocomplete_fields = ["assignment", "learner"]
 
@@ -64,8 +76,16 @@ class EssayAdmin(FixedOnceSaved):
         return Essay.objects.with_results().select_related("assignment").order_by("-pk")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Essay | None = None) -> list[str]:
-        # Its mark, its score and any model that learned from it are all about this text.
-        return ["text", "score"] if obj else ["score"]
+        return ["paragraphs", "score"]
+
+    def get_fields(self, request: HttpRequest, obj: Essay | None = None) -> list[str]:
+        if obj:  # Its mark, its score and any model that learned from it are about this text.
+            return ["assignment", "learner", "paragraphs", "mark_value", "score"]
+        return ["assignment", "learner", "text", "mark_value"]
+
+    @admin.display(description="Text")
+    def paragraphs(self, essay: Essay) -> str:
+        return format_html('<div style="white-space: pre-wrap">{}</div>', essay.text)
 
     def panels(self, request: HttpRequest, obj: Essay) -> list[str]:
         return [provenance(request, obj.assignment.course)]

@@ -24,5 +24,5 @@ def set_mark(essay: Essay, value: float | None, by: User | None) -> None:
     if value is None:
         Mark.objects.filter(essay=essay).delete()
         return
-    essay.assignment.scale.check_mark(value, "mark")
+    value = essay.assignment.scale.check_mark(value, "mark")
     Mark.objects.update_or_create(essay=essay, defaults={"value": value, "marked_by": by})

@@ -12,9 +12,11 @@ from language.lexicon import words_in
 from lms.models import Course, Learner, ModelVersion, Predictor
 
 
-def validate_length(text: str) -> None:
+def validate_text(text: str) -> None:
     if problem := why_too_long(text):
         raise ValidationError(problem)
+    if not words_in(text):
+        raise ValidationError("The essay has no words.")
 
 
 class Scale(models.Model):
@@ -54,10 +56,13 @@ class Scale(models.Model):
         in_range = self.minimum <= mark <= self.maximum and math.isfinite(steps)
         return in_range and abs(steps - round(steps)) < 1e-6
 
-    def check_mark(self, mark: float, field: str) -> None:
+    def check_mark(self, mark: float, field: str) -> float:
+        """The mark exactly on its step, so that equal marks compare equal."""
         if not self.allows(mark):
             span = f"from {self.minimum:g} to {self.maximum:g}, in steps of {self.step:g}"
             raise ValidationError({field: f"Marks on this scale run {span}."})
+        exact = round(self.minimum + round((mark - self.minimum) / self.step) * self.step, 9)
+        return min(max(exact, self.minimum), self.maximum)
 
 
 class Assignment(models.Model):
@@ -91,7 +96,7 @@ class EssayQuerySet(models.QuerySet["Essay"]):
 class Essay(models.Model):
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="essays")
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="essays")
-    text = models.TextField(validators=[validate_length])
+    text = models.TextField(validators=[validate_text])
     word_count = models.PositiveIntegerField("words", editable=False, default=0)
     created_at = models.DateTimeField("handed in", auto_now_add=True)
 
@@ -167,6 +172,9 @@ class StoredAnalysis(models.Model):
     essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
     key = models.CharField(max_length=64)
     data = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "stored analyses"
 
     def __str__(self) -> str:
         return f"Analysis of essay {self.pk}"

@@ -20,6 +20,8 @@ from lms.jobs import Report
 from lms.models import ModelVersion
 from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
 
+MIN_MARKS_TO_REPORT = 20
+
 Fitter = Callable[[Sequence[int]], engine.EssayModel]
 
 
@@ -65,12 +67,13 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         model = fit(range(len(data.ids)))
     except engine.TooLittleData as problem:
         raise ValidationError(str(problem)) from problem
+    metrics = summarise(data.marks, held_out) if len(data.ids) >= MIN_MARKS_TO_REPORT else {}
     return Trained(
         model_files.StoredModel(*model.to_stored()),
         engine.FORMAT_VERSION,
         fingerprint(zip(data.ids, data.marks, strict=True)),
         engine.resource_versions(),
-        summarise(data.marks, held_out) | {"essays": len(data.ids)},
+        metrics | {"essays": len(data.ids)},
         {"held_out_scores": dict(zip(map(str, data.ids), held_out.tolist(), strict=True))},
         _extra_losses(data, fit, live) if live else [],
     )

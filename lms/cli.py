@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 
 
@@ -15,4 +16,11 @@ def main() -> None:
     use_settings()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Tables go out as they must come in.
-    execute_from_command_line()
+    # A closed terminal or a `kill` then cleans up as Ctrl-C does. Under nohup it stays ignored.
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        execute_from_command_line()
+    except KeyboardInterrupt:
+        sys.exit(130)

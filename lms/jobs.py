@@ -31,6 +31,8 @@ Report = Callable[[str, float], None]
 # Computes outside any transaction, and returns the function that stores the outcome.
 Work = Callable[[Job, Report], Callable[[], None]]
 
+_held: list[QuerySet[Job]] = []
+
 
 class _Superseded(Exception):
     """The job was taken over or deleted while this attempt ran."""
@@ -71,8 +73,10 @@ def run(job_id: int, watch: Report | None = None) -> None:
         logger.warning("%s was taken over or deleted. This attempt is discarded.", job)
     except ValidationError as refusal:
         _fail(mine, " ".join(refusal.messages))
+    except OSError as error:  # A missing file or a failed download: the message says it all.
+        _fail(mine, str(error))
     except KeyboardInterrupt:
-        _fail(mine, "It was interrupted from the keyboard.")
+        _fail(mine, "It was interrupted.")
         raise
     except Exception as error:
         logger.exception("%s failed.", job)
@@ -82,13 +86,20 @@ def run(job_id: int, watch: Report | None = None) -> None:
         _send(twin)
 
 
-def sweep() -> None:
+def release() -> None:
+    """Give up this process's job as it exits, so that nobody waits for its heartbeat to stop."""
+    long_ago = timezone.now() - 2 * STALE_AFTER
+    for mine in list(_held):
+        mine.update(heartbeat_at=long_ago, sent_at=long_ago)
+
+
+def sweep(patience: timedelta = STALE_AFTER) -> None:
     """Send again the jobs whose message or worker was lost. Any host may do this at any time."""
     _fail(
         Job.objects.filter(_abandoned(), attempt__gte=MAX_ATTEMPTS),
         f"Its worker stopped {MAX_ATTEMPTS} times before finishing. It may be short of memory.",
     )
-    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - STALE_AFTER):
+    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - patience):
         _send(job)
 
 
@@ -158,7 +169,9 @@ def _heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
             connection.close()
 
     threading.Thread(target=beat, daemon=True).start()
+    _held.append(mine)
     try:
         yield
     finally:
+        _held.remove(mine)
         stop.set()

@@ -23,13 +23,12 @@ HITS_EACH = 15
 
 def sample_course(report: Report) -> tuple[Course, Scale]:
     """The course and its scale, built if they are missing. An interrupted build carries on."""
-    course, _ = Course.objects.get_or_create(
-        slug=SLUG, defaults={"title": TITLE, "language": "de", "is_sample": True}
-    )
-    if not course.is_sample:
+    course = Course.objects.filter(is_sample=True).first()
+    if course is None and Course.objects.filter(slug=SLUG).exists():
         raise ValidationError(
             f"A course of yours is named {SLUG}. Set LINGAUGE_HOME to another folder for the demo."
         )
+    course = course or Course.objects.create(slug=SLUG, title=TITLE, language="de", is_sample=True)
     if not course.learners.exists():
         import_sentences(course, read_table(CONTENT / "stories.csv", COLUMNS), "Stories")
         simulate(course, CLASS_SIZE, CLASS_SIZE * HITS_EACH, seed=0, report=report)
@@ -40,13 +39,20 @@ def sample_course(report: Report) -> tuple[Course, Scale]:
 
 @transaction.atomic
 def _add_essays(course: Course, learners: list[Learner]) -> None:
-    scale = Scale(slug=SLUG, title="Sample scale (model-labelled marks)", minimum=0, maximum=20)
+    # The scale outlives its course, if that is deleted.
+    fields = {
+        "slug": SLUG,
+        "title": "Sample scale (model-labelled marks)",
+        "minimum": 0,
+        "maximum": 20,
+    }
+    scale = Scale.objects.filter(**fields).first() or Scale(**fields)
     scale.full_clean()
     scale.save()
     scale.courses.add(course)
     assignments = {
-        fields["slug"]: Assignment.objects.create(course=course, scale=scale, **fields)
-        for fields in json.loads((CONTENT / "assignments.json").read_text(encoding="utf-8"))
+        task["slug"]: Assignment.objects.create(course=course, scale=scale, **task)
+        for task in json.loads((CONTENT / "assignments.json").read_text(encoding="utf-8"))
     }
     for row in read_table(CONTENT / "essays.csv", ["assignment", "learner", "text", "score"]):
         assignment, learner = assignments[row["assignment"]], learners[int(row["learner"]) - 1]

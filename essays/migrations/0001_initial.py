@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("text", models.TextField(validators=[essays.models.validate_length])),
+                ("text", models.TextField(validators=[essays.models.validate_text])),
                 (
                     "word_count",
                     models.PositiveIntegerField(default=0, editable=False, verbose_name="words"),
@@ -72,6 +72,9 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=64)),
                 ("data", models.BinaryField()),
             ],
+            options={
+                "verbose_name_plural": "stored analyses",
+            },
         ),
         migrations.AddField(
             model_name="essay",

@@ -105,7 +105,9 @@ class SubjectAdmin(PanelAdmin):
     def _retrain(self, request: Any, obj: Any) -> HttpResponse:
         job = training.retrain(Predictor.objects.of(obj, self._kind()), by=request.user)
         self.log_change(request, obj, f"Started retraining as job {job.pk}.")
-        return redirect("admin:lms_job_change", job.pk)
+        if request.user.has_perm("lms.view_job"):
+            return redirect("admin:lms_job_change", job.pk)
+        return redirect(subject_url(obj))  # It shows the progress too.
 
 
 def subject_url(subject: Any, page: str = "change") -> str:

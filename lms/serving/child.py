@@ -75,7 +75,12 @@ def _stop_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_GRACE_SECONDS)
-    os.killpg(0, signal.SIGKILL)
+    try:
+        from lms import jobs
+
+        jobs.release()
+    finally:
+        os.killpg(0, signal.SIGKILL)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,13 @@
 
 import logging
 import os
-import signal
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
@@ -52,7 +52,7 @@ class _Child:
 
 
 class Site:
-    """Ctrl-C or SIGTERM ends the `with` block quietly, and the children with it."""
+    """An interrupt ends the `with` block quietly, and the children with it."""
 
     def __init__(self, host: str, port: int) -> None:
         self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -65,7 +65,6 @@ class Site:
         self._last_sweep = -float("inf")
 
     def __enter__(self) -> Self:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
@@ -78,7 +77,7 @@ class Site:
         return kind is KeyboardInterrupt
 
     def start_workers(self) -> None:
-        self._sweep()
+        self._sweep(patience=timedelta(0))  # Workers that stopped may have taken messages along.
         self._children += [_Child("worker", queue) for queue in registry.QUEUES]
 
     def start_web(self) -> None:
@@ -100,13 +99,13 @@ class Site:
                 self._sweep()
             time.sleep(0.25)
 
-    def _sweep(self) -> None:
+    def _sweep(self, patience: timedelta = jobs.STALE_AFTER) -> None:
         from lms.celery import tidy_embedded_broker
 
         self._last_sweep = time.monotonic()
         try:
             close_old_connections()
             tidy_embedded_broker()
-            jobs.sweep()
+            jobs.sweep(patience)
         except Exception:  # A database that is down must not take the site with it.
             logger.exception("Could not sweep the jobs.")

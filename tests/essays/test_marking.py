@@ -35,6 +35,19 @@ def test_a_scale_cannot_change_under_its_marks(assignment, marked):
         assignment.scale.full_clean()
 
 
+def test_a_scale_stays_shared_with_a_course_that_uses_it(assignment, other_course, staff):
+    form = {
+        "title": "T",
+        "slug": "t",
+        "minimum": 0,
+        "maximum": 20,
+        "step": 1,
+        "courses": other_course.pk,
+    }
+    reply = signed_in(staff).post(f"/admin/essays/scale/{assignment.scale_id}/change/", form)
+    assert "still sets “A journey”" in reply.text
+
+
 def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
     scale = {"slug": "five", "title": "Five", "minimum": 1, "maximum": 5, "step": 0.5}
     assert api.post(f"{API}/scales/", scale).status_code == 201
@@ -48,7 +61,7 @@ def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
     assert "already handed in" in api.post(f"{API}/essays/", body).text
 
     url = f"{API}/essays/{essay['id']}/mark/"
-    assert api.put(url, {"mark": 3.5}).json()["mark"] == 3.5
+    assert api.put(url, {"mark": 3.50000001}).json()["mark"] == 3.5
     assert "steps of 0.5" in api.put(url, {"mark": 3.3}).json()["mark"][0]
     assert api.put(url, {"mark": None}).json()["mark"] is None
 
@@ -57,7 +70,7 @@ def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
     "change",
     [
         {"mark": 21},
-        {"text": " "},
+        {"text": "..."},
         {"text": "a" * 50_001},
         {"text": "\ufdfa" * 5000},
         {"learner": "nobody"},

@@ -65,6 +65,12 @@ def test_an_attempt_that_was_taken_over_writes_nothing(job):
     assert (Job.objects.get().attempt, times_stored()) == (2, 1)
 
 
+def test_a_job_that_its_worker_released_is_sent_again_at_once(job, sent):
+    during_work.extend([jobs.sweep, jobs.release])  # Taken from the end.
+    jobs.run(job.pk)
+    assert sent == [job.pk]
+
+
 def test_work_that_arrives_during_a_run_waits_and_is_then_sent(job, sent):
     during_work.append(lambda: jobs.run(jobs.enqueue("rename", job.predictor).pk))
     jobs.run(job.pk)

@@ -18,11 +18,11 @@ class Command(SiteCommand):
 
     def handle(self, *, file: Path, course: str, **options: Any) -> None:
         imported = import_sentences(by_slug(Course, course), read_table(file, COLUMNS), file.stem)
-        self.say(f"Added {imported.added:,} sentences to {course}.")
+        self.say(f"Sentences added to {course}: {imported.added:,}.")
         if imported.given_links:
-            self.say(f"Gave links to {imported.given_links:,} that had none.")
+            self.say(f"Given new links: {imported.given_links:,}.")
         if imported.already_there:
-            self.say(f"Skipped {imported.already_there:,} that it already has.")
+            self.say(f"Already there, and left as they are: {imported.already_there:,}.")
         if imported.unplayable:
             self.say(
                 f"{imported.unplayable:,} cannot be played, because no word to guess is linked to "
