@@ -51,6 +51,8 @@ def strategy(request: HttpRequest, learner: Learner) -> Panel:
 
 def understanding(request: HttpRequest, learner: Learner) -> Panel:
     version = ModelVersion.objects.live_for(learner.course, KIND)
+    if version is None:
+        return Panel("comprehension/understanding.html", {})
     sentences = Sentence.objects.playable_in(learner.course).select_related("text")
     search, wanted = request.GET.get("find", "").replace("\0", ""), request.GET.get("sentence", "")
     pattern = re.escape(search[:100])  # On SQLite, icontains ignores case only in ASCII.
@@ -61,7 +63,7 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
     if chosen and chosen not in offered:
         offered.append(chosen)
     context: dict[str, object] = {"version": version, "offered": offered, "search": search}
-    if version and chosen:
+    if chosen:
         try:
             [prediction] = predict(version, learner, [chosen])
         except UnusableModel as damage:

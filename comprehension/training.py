@@ -76,23 +76,25 @@ def train(course: Course, preset: str, live: ModelVersion | None, report: Report
     if later:
         model = fit_model(examples, "Fitting on all submissions", begun, 0.97 - begun)
     report("Grouping learners", 0.97)
+    stored = StoredModel(*model.to_stored())
+    weights = {name: stored.settings[name] for name in ("features", "shared", "personal")}
     return Trained(
-        StoredModel(*model.to_stored()),
+        stored,
         FORMAT_VERSION,
         fingerprint((e.puzzle.learner, e.hit, e.guesses) for e in examples),
         _resources(),
         metrics | {"submissions": len(examples)},
-        _findings(course, model, fits[-1]) | {"last_hit": max(e.hit for e in examples)},
+        weights | _findings(course, fits[-1]) | {"last_hit": max(e.hit for e in examples)},
         extra_losses,
     )
 
 
-def _findings(course: Course, model: ComprehensionModel, fitted: Fit) -> dict[str, Any]:
+def _findings(course: Course, fitted: Fit) -> dict[str, Any]:
     tallies = {
         learner_key(learner): tally
         for learner, tally in Hit.objects.filter(learner__course=course).tallies().items()
     }
-    personal = model.weights.personal
+    personal = fitted.weights.personal
     regulars = {key: own for key, own in personal.items() if tallies.get(key, [0])[0] >= MIN_HITS}
     clusters = []
     for cluster in find_clusters(regulars, fitted.information):
@@ -105,9 +107,6 @@ def _findings(course: Course, model: ComprehensionModel, fitted: Fit) -> dict[st
             }
         )
     return {
-        "features": [feature.name for feature in model.features],
-        "shared": model.weights.shared.tolist(),
-        "personal": {key: own.tolist() for key, own in personal.items()},
         "influence": np.sqrt(np.diag(fitted.information).clip(min=0)).tolist(),
         "regulars": sorted(regulars),
         "clusters": clusters,

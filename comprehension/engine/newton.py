@@ -37,6 +37,9 @@ class Newton:
 
     def __post_init__(self) -> None:
         self.curvatures = np.zeros((*self.weights.shape, self.weights.shape[1]))
+        # The penalty's second derivative in each row. Every learner pulls on the shared one.
+        self._pulls = np.full(len(self.weights), 2 * self.regularisation)
+        self._pulls[0] *= len(self.weights)
 
     def take_curvature(self, objective: Objective) -> None:
         """Adopt the objective's curvature at the present weights, without moving."""
@@ -57,29 +60,31 @@ class Newton:
         self._overshot = np.zeros(len(self.weights), dtype=bool)
         trial, unsettled = self.weights.copy(), np.arange(len(self.weights))
         for _ in range(_MAX_PASSES):
+            slopes = self._penalty_gradient(trial)
             for row, derivatives in objective(trial, unsettled):
-                self._consider(row, trial, derivatives)
+                self._consider(row, trial[row], derivatives, slopes[row])
             step, unsettled = self._step()
             trial = self.weights + step
             if not len(unsettled):
                 self.weights = trial
                 return
 
-    def _consider(self, row: int, trial: np.ndarray, found: Derivatives) -> None:
+    def _consider(
+        self, row: int, trial: np.ndarray, found: Derivatives, penalty_slope: np.ndarray
+    ) -> None:
         """Move the row to its trial weights if they are better. Shorten steps that overshot."""
-        reverted = trial.copy()
-        reverted[row] = self.weights[row]
-        gain = found.value - self._penalty(trial) - self._values[row] + self._penalty(reverted)
-        worse = not gain >= 0  # NaN too.
-        move = trial[row] - self.weights[row]
+        move = trial - self.weights[row]
+        # Exact, because the penalty is quadratic.
+        extra_penalty = move @ (penalty_slope - self._pulls[row] * move / 2)
+        worse = not found.value - self._values[row] >= extra_penalty  # NaN too.
         # What each weight would lose by going as far again.
-        regret = -move * (found.gradient - self._penalty_gradient(trial)[row])
+        regret = -move * (found.gradient - penalty_slope)
         culprits = regret > self.tolerances[row]
         if worse or (found.curvature is None and culprits.any()):
             culprits |= ~culprits.any()
             self._reach[row, culprits], self._overshot[row] = np.abs(move[culprits]) / 2, True
         if not worse:
-            self.weights[row], self._values[row], self._gradients[row] = trial[row], *found[:2]
+            self.weights[row], self._values[row], self._gradients[row] = trial, *found[:2]
             if found.curvature is not None:
                 self.curvatures[row] = found.curvature
 
@@ -108,14 +113,7 @@ class Newton:
 
     def _blocks(self) -> np.ndarray:
         """The diagonal blocks of the negated Hessian, penalty included."""
-        pulls = np.ones(len(self.weights))
-        pulls[0] = len(self.weights)
-        ridge = 2 * self.regularisation * np.eye(self.weights.shape[1])
-        return self.curvatures + pulls[:, None, None] * ridge
-
-    def _penalty(self, weights: np.ndarray) -> float:
-        own = weights[1:] - weights[0]
-        return self.regularisation * ((weights[0] ** 2).sum() + (own**2).sum())
+        return self.curvatures + self._pulls[:, None, None] * np.eye(self.weights.shape[1])
 
     def _penalty_gradient(self, weights: np.ndarray) -> np.ndarray:
         own = weights[1:] - weights[0]
