@@ -2,8 +2,11 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 # uv installs in a fifth of pip's time. It reads none of pip's settings, so pass on the sources.
-INSTALL = $(BIN)/uv pip install --python $(BIN)/python --no-deps \
-	$(if $(PIP_INDEX_URL),--default-index $(PIP_INDEX_URL)) $(addprefix --find-links ,$(PIP_FIND_LINKS))
+SOURCES = $(if $(PIP_INDEX_URL),--default-index $(PIP_INDEX_URL)) \
+	$(addprefix --find-links ,$(PIP_FIND_LINKS))
+INSTALL = $(BIN)/uv pip install --python $(BIN)/python $(SOURCES)
+# PyTorch's usual Linux build brings 3 GB of GPU libraries. Unless sources are named, try its CPU one.
+install = $(if $(strip $(SOURCES)),,$(INSTALL) --torch-backend cpu $(1) ||) $(INSTALL) $(1)
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 
@@ -25,21 +28,23 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	$(BIN)/python -m benchmarks.crf_training
+	$(BIN)/python -m benchmarks.crf_training $(if $(TEXTS),--texts $(TEXTS))
+	$(BIN)/python -m benchmarks.crf_likelihood
 	$(BIN)/python -m benchmarks.essay_ranker
 
 pins: .venv/installed-dev
 	$(PIN) --extra test --output-file requirements.txt
 	$(PIN) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+	sed -i -E '/^(cuda-|nvidia-|triton=)/d' requirements.txt requirements-dev.txt
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lingauge needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	@echo "Installing the packages into .venv. This happens once." >&2
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements-dev.txt)
-	@$(INSTALL) --requirement requirements.txt
+	@$(call install,--requirement requirements.txt)
 	@touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
-	@$(INSTALL) --requirement requirements-dev.txt
+	@$(call install,--requirement requirements-dev.txt)
 	@touch $@

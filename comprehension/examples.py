@@ -1,13 +1,27 @@
 """Reads stored play into the form that the engine learns from."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any, NamedTuple
 
-from comprehension.engine.macaronic import Piece
-from comprehension.engine.puzzle import Example, History, puzzle_from
-from comprehension.engine.rubric import Feedback
+from django.db.models import QuerySet
+
+from comprehension.engine.history import History
+from comprehension.engine.macaronic import Clue, Piece
+from comprehension.engine.puzzle import Example, puzzle_from
 from comprehension.models import Guess, Sentence, Submission
 from lms.models import Course, Learner
+
+
+class _Guess(NamedTuple):
+    submission: int
+    token: int
+    foreign: str
+    reference: str
+    typed: str
+    normal: str
+    feedback: str
 
 
 def learner_key(learner_id: int) -> str:
@@ -17,40 +31,38 @@ def learner_key(learner_id: int) -> str:
 
 def course_examples(course: Course) -> list[Example]:
     """Every submission, in order of time."""
+    histories: dict[int, History] = defaultdict(lambda: History(course.language))
     submissions = Submission.objects.filter(hit__learner__course=course)
-    # Read first: a submission that arrives between the two queries is then left out whole.
-    rows = list(submissions.order_by("pk").values_list("pk", "hit", "hit__learner", "shown"))
-    guesses = (
-        Guess.objects.filter(submission__hit__learner__course=course)
-        .order_by("submission", "pk")
-        .values_list(
-            "submission", "token", "foreign", "reference", "typed", "normal", "feedback", named=True
-        )
-    )
-    guesses_in = {pk: list(own) for pk, own in groupby(guesses, key=lambda row: row.submission)}
-
-    histories: dict[int, History] = defaultdict(History)
     examples = []
-    for pk, hit, learner, shown in rows:
-        made, history = guesses_in[pk], histories[learner]
-        references = {guess.token: guess.reference for guess in made}
-        pieces = (Piece(*piece) for piece in shown)
-        puzzle = puzzle_from(learner_key(learner), pieces, references, history, hit)
-        normal, typed = tuple(g.normal for g in made), tuple(g.typed for g in made)
+    for hit, time, guesses, clues, learner, shown in _rounds(submissions, "hit__learner", "shown"):
+        history, references = histories[learner], {g.token: g.reference for g in guesses}
+        pieces = map(Piece._make, shown)
+        puzzle = puzzle_from(learner_key(learner), pieces, references, history, time, hit)
+        normal, typed = tuple(g.normal for g in guesses), tuple(g.typed for g in guesses)
         examples.append(Example(puzzle, normal, typed, hit))
-        for guess in made:
-            history.record(hit, guess.foreign, guess.normal, guess.feedback == Feedback.CORRECT)
+        history.record_round(hit, time, guesses, clues)
     return examples
+
+
+def history_of(learner: Learner, words: Iterable[str]) -> History:
+    history = History(learner.course.language, only_for=words)
+    for played in _rounds(Submission.objects.filter(hit__learner=learner)):
+        history.record_round(*played)
+    return history
 
 
 def course_english(course: Course) -> list[str]:
     return list(Sentence.objects.playable_in(course).values_list("english", flat=True))
 
 
-def history_before_new_hit(learner: Learner) -> History:
-    """Only right guesses outlast their HIT."""
-    right = Guess.objects.filter(submission__hit__learner=learner, feedback=Feedback.CORRECT)
-    history = History()
-    for hit, foreign, normal in right.values_list("submission__hit", "foreign", "normal"):
-        history.record(hit, foreign, normal, correct=True)
-    return history
+def _rounds(submissions: QuerySet[Submission], *more_fields: str) -> Iterator[tuple[Any, ...]]:
+    """The HIT, time, guesses and clues of each, and then `more_fields`."""
+    # Read first: a submission that arrives between the two queries is then left out whole.
+    fields = "pk", "hit", "created_at", "revealed", *more_fields
+    rows = list(submissions.order_by("pk").values_list(*fields))
+    guesses = Guess.objects.filter(submission__in=submissions).order_by("submission", "pk")
+    made = map(_Guess._make, guesses.values_list(*_Guess._fields))
+    guesses_in = {pk: list(own) for pk, own in groupby(made, key=lambda guess: guess.submission)}
+    for pk, hit, time, revealed, *more in rows:
+        if pk in guesses_in:  # Its learner may have been deleted meanwhile.
+            yield hit, time.timestamp(), guesses_in[pk], list(map(Clue._make, revealed)), *more

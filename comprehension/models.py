@@ -5,13 +5,15 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Avg, Count
 from django.urls import reverse
+from django.utils import timezone
 
 from comprehension.engine.bitext import BadSentence, Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.rubric import Feedback
-from lms.models import Course, Learner
+from lms.models import Course, Learner, ModelVersion
 
 MAX_SENTENCE_LENGTH = 1000
+LONGEST_WORD = 100
 
 
 class Text(models.Model):
@@ -81,7 +83,7 @@ class Hit(models.Model):
     state = models.JSONField()
     rounds_played = models.PositiveSmallIntegerField(default=0)
     points = models.FloatField(default=0)
-    started_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(default=timezone.now, editable=False)
     finished_at = models.DateTimeField(null=True)
 
     objects = HitQuerySet.as_manager()
@@ -120,7 +122,7 @@ class Submission(models.Model):
     shown = models.JSONField()
     revealed = models.JSONField()
     points = models.FloatField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [
@@ -157,3 +159,57 @@ class Guess(models.Model):
 
     def __str__(self) -> str:
         return f"{self.foreign}: {self.typed}"
+
+
+class FirstGuess(models.Model):
+    """A guess from the HIT in which a learner first met a word. It indexes Guess by word."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="+", db_index=False)
+    learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="+", db_index=False)
+    hit = models.ForeignKey(Hit, on_delete=models.CASCADE, related_name="+", verbose_name="HIT")
+    word = models.CharField(max_length=LONGEST_WORD)
+    guess = models.CharField(max_length=LONGEST_WORD)
+
+    class Meta:
+        verbose_name_plural = "first guesses"
+        indexes = [models.Index(fields=["course", "word", "guess", "learner"], name="by_word")]
+        constraints = [
+            models.UniqueConstraint(fields=["learner", "word", "guess"], name="one_of_each_guess")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.word}: {self.guess}"
+
+
+class ContextReading(models.Model):
+    """What the language model expects in the gaps of a half-translated sentence."""
+
+    course = models.ForeignKey(
+        Course, on_delete=models.CASCADE, related_name="context_readings", db_index=False
+    )
+    key = models.CharField(max_length=64)
+    gapped = models.JSONField()
+    fillers = models.BinaryField(null=True)  # Null while it waits for a worker.
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["course"], condition=models.Q(fillers=None), name="waiting_readings"
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["course", "key"], name="one_reading_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return " ___ ".join(self.gapped)
+
+
+class Evaluation(models.Model):
+    """The paper's tables for one version. It comes later, and the version never changes."""
+
+    version = models.OneToOneField(ModelVersion, primary_key=True, on_delete=models.CASCADE)
+    results = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Evaluation of {self.version}"

@@ -5,13 +5,14 @@ import re
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest
 
-from comprehension.apps import KIND
+from comprehension.apps import EVALUATE_JOB, KIND
 from comprehension.engine.clusters import MIN_HITS
-from comprehension.models import Hit, Sentence
-from comprehension.predictions import predict
+from comprehension.evaluation_tables import plots, tables
+from comprehension.models import Evaluation, Hit, Sentence
+from comprehension.predictions import predict, why_little_evidence
 from comprehension.strategies import Strategies
 from lms.model_files import UnusableModel
-from lms.models import Course, Learner, ModelVersion
+from lms.models import Course, Job, Learner, ModelVersion
 from lms.registry import Column, Panel
 
 _SENTENCES_OFFERED = 300
@@ -20,9 +21,9 @@ _SENTENCES_OFFERED = 300
 def class_columns(course: Course) -> list[Column]:
     tallies, strategies = Hit.objects.filter(learner__course=course).tallies(), _strategies(course)
     groups = {
-        learner.pk: f"{group.id} · {group.name}"
+        int(key): f"{group.id} · {group.name}"
         for group in (strategies.groups if strategies else [])
-        for learner in group.learners
+        for key in group.keys
     }
     return [
         Column("Group", groups, numeric=False),
@@ -51,8 +52,6 @@ def strategy(request: HttpRequest, learner: Learner) -> Panel:
 
 def understanding(request: HttpRequest, learner: Learner) -> Panel:
     version = ModelVersion.objects.live_for(learner.course, KIND)
-    if version is None:
-        return Panel("comprehension/understanding.html", {})
     sentences = Sentence.objects.playable_in(learner.course).select_related("text")
     search, wanted = request.GET.get("find", "").replace("\0", ""), request.GET.get("sentence", "")
     pattern = re.escape(search[:100])  # On SQLite, icontains ignores case only in ASCII.
@@ -62,7 +61,12 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
     chosen = chosen or next(iter(offered), None)
     if chosen and chosen not in offered:
         offered.append(chosen)
-    context: dict[str, object] = {"version": version, "offered": offered, "search": search}
+    context: dict[str, object] = {
+        "version": version,
+        "offered": offered,
+        "search": search,
+        "little_evidence": why_little_evidence(version, learner),
+    }
     if chosen:
         try:
             [prediction] = predict(version, learner, [chosen])
@@ -73,6 +77,24 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
             tokens = [(text, words.get(n)) for n, text in enumerate(chosen.bitext.foreign)]
             context |= {"prediction": prediction, "tokens": tokens}
     return Panel("comprehension/understanding.html", context)
+
+
+def evaluation(request: HttpRequest, version: ModelVersion) -> Panel | None:
+    if version.predictor.kind != KIND:
+        return None
+    context: dict[str, object] = {"version": version}
+    if found := Evaluation.objects.filter(version=version).first():
+        results = found.results
+        context |= {"results": results, "tables": tables(results), "plots": plots(results)}
+    elif version.is_live or version == version.predictor.versions.first():
+        jobs = version.predictor.jobs.filter(kind=EVALUATE_JOB)
+        context["job"] = jobs.filter(state=Job.State.RUNNING).first() or jobs.first()
+    return Panel("comprehension/evaluation.html", context)
+
+
+def live_evaluation(request: HttpRequest, course: Course) -> Panel | None:
+    version = ModelVersion.objects.live_for(course, KIND)
+    return evaluation(request, version) if version else None
 
 
 def own_game(request: HttpRequest, learner: Learner) -> Panel:

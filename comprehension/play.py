@@ -1,7 +1,7 @@
 """Starts HITs and takes submissions, for the page, the API and the simulation alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from datetime import datetime
 from random import Random
 
 from django.core.exceptions import ValidationError
@@ -10,8 +10,11 @@ from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from comprehension.contexts import request_readings
 from comprehension.engine.game import IllegalMove, Round, play_round
 from comprehension.engine.macaronic import MacaronicSentence
+from comprehension.engine.puzzle import gapped_english
+from comprehension.first_guesses import record_first_guesses
 from comprehension.models import Guess, Hit, Sentence, Submission
 from lms.models import Learner
 
@@ -51,7 +54,8 @@ def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
         unchanged = Hit.objects.filter(pk=hit.pk, rounds_played=round_number - 1)
         if not unchanged.update(**{field: getattr(hit, field) for field in fields}):
             raise StaleRound
-        return store_rounds([(hit, round_number, played)])[0]
+        request_readings(hit.learner.course, [gapped_english(played.shown)], at_once=False)
+        return store_rounds([(hit, round_number, timezone.now(), played)])[0]
 
 
 def advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> None:
@@ -62,18 +66,25 @@ def advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> N
     hit.finished_at = None if sentence.boxes else timezone.now()
 
 
-def store_rounds(rounds: Sequence[tuple[Hit, int, Round]]) -> list[Submission]:
+def store_rounds(rounds: Sequence[tuple[Hit, int, datetime, Round]]) -> list[Submission]:
+    """Each comes with its HIT, its number and its time."""
     submissions = Submission.objects.bulk_create(
         Submission(
-            hit=hit, round=n, shown=played.shown, revealed=played.clues, points=played.points
+            hit=hit,
+            round=n,
+            created_at=time,
+            shown=played.shown,
+            revealed=played.clues,
+            points=played.points,
         )
-        for hit, n, played in rounds
+        for hit, n, time, played in rounds
     )
     Guess.objects.bulk_create(
-        Guess(submission=submission, **asdict(guess))
-        for submission, (_, _, played) in zip(submissions, rounds, strict=True)
+        Guess(submission=submission, **vars(guess))
+        for submission, (*_, played) in zip(submissions, rounds, strict=True)
         for guess in played.guesses
     )
+    record_first_guesses([(hit, played) for hit, *_, played in rounds])
     return submissions
 
 

@@ -1,17 +1,23 @@
-"""What the live model expects a learner to make of a sentence."""
+"""What the live model, or else an untrained one, expects a learner to make of a sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
+from django.utils import timezone
+
+from comprehension.contexts import request_missing, stored_fillers
+from comprehension.engine.bitext import Bitext
+from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.normalisation import normalise
-from comprehension.engine.puzzle import puzzle_from
-from comprehension.examples import history_before_new_hit, learner_key
+from comprehension.engine.puzzle import Puzzle, puzzle_from
+from comprehension.engine.stored import from_stored
+from comprehension.examples import history_of, learner_key
+from comprehension.first_guesses import classmates_tallies
 from comprehension.models import Sentence
-from language.pronunciation import pronounce
-from language.vectors import unit_vectors
+from language.lexicon import bare
 from lms import model_files
 from lms.models import Learner, ModelVersion
 
@@ -31,39 +37,68 @@ class WordPrediction:
     foreign: str
     reference: str
     p_correct: float | None
+    p_blank: float
     guesses: list[LikelyGuess]
 
 
 @dataclass(frozen=True)
 class SentencePrediction:
     sentence: Sentence
-    model_version: int
+    model_version: int | None
+    # Was it made without a feature that a worker has yet to compute?
+    context_pending: bool
     words: list[WordPrediction]
 
 
 def predict(
-    version: ModelVersion, learner: Learner, sentences: Sequence[Sentence]
+    version: ModelVersion | None, learner: Learner, sentences: Sequence[Sentence]
 ) -> list[SentencePrediction]:
     """For each sentence as a new HIT would first show it. Recent play counts without retraining."""
-    model, history = load_model(version), history_before_new_hit(learner)
+    model = load_model(version) if version else _untrained()
+    words = {bare(s.bitext.foreign[token]) for s in sentences for token in s.bitext.boxes}
+    history = history_of(learner, words)
     puzzles = [
-        puzzle_from(
-            learner_key(learner.pk),
-            MacaronicSentence.start(bitext).pieces(),
-            bitext.references(),
-            history,
-        )
-        for bitext in (sentence.bitext for sentence in sentences)
+        _opening(sentence.bitext, learner_key(learner.pk), history) for sentence in sentences
     ]
-    results = [SentencePrediction(sentence, version.number, []) for sentence in sentences]
+    if model.uses("classmates"):
+        tallies = classmates_tallies(learner, words)
+        puzzles = [
+            replace(p, classmates=tuple(tallies[s.foreign] for s in p.slots)) for p in puzzles
+        ]
+    unread = set()
+    if model.uses("language_model"):
+        fillers = stored_fillers(learner.course, (puzzle.gapped for puzzle in puzzles))
+        puzzles = [puzzle.filled(fillers) for puzzle in puzzles]
+        unread = {puzzle.gapped for puzzle in puzzles if puzzle.gapped and puzzle.fillers is None}
+        request_missing(learner.course, unread)
+
+    number = version.number if version else None
+    results = [
+        SentencePrediction(sentence, number, puzzle.gapped in unread, [])
+        for sentence, puzzle in zip(sentences, puzzles, strict=True)
+    ]
     for index, predictions in model.predict_all(puzzles):
         bitext = sentences[index].bitext
         for token, prediction in zip(bitext.boxes, predictions, strict=True):
-            foreign, reference = bitext.foreign[token], bitext.reference(token)
             guesses = [LikelyGuess(*guess) for guess in prediction.top(GUESSES_SHOWN)]
-            word = WordPrediction(token, foreign, reference, prediction.p_correct, guesses)
-            results[index].words.append(word)
+            results[index].words.append(
+                WordPrediction(
+                    *(token, bitext.foreign[token], bitext.reference(token)),
+                    *(prediction.p_correct, prediction.p_blank, guesses),
+                )
+            )
     return results
+
+
+def why_little_evidence(version: ModelVersion | None, learner: Learner) -> str:
+    """Empty if the model has been tested, and has learned how this learner guesses."""
+    if version is None:
+        return f"{UNTRAINED} These are rough estimates."
+    if "share_right" not in version.metrics:
+        return "There had been too little play to test the model when it was trained."
+    if learner_key(learner.pk) not in version.findings["regulars"]:
+        return "This learner had played little or not at all when the model was trained."
+    return ""
 
 
 def load_model(version: ModelVersion) -> ComprehensionModel:
@@ -73,10 +108,19 @@ def load_model(version: ModelVersion) -> ComprehensionModel:
 @lru_cache(maxsize=16)
 def _load(version: ModelVersion, checksum: str) -> ComprehensionModel:
     """The checksum is in the key because a restored database may use an id again."""
-    return model_files.load(version, ComprehensionModel.from_stored)
+    return model_files.load(version, from_stored)
+
+
+@cache
+def _untrained() -> ComprehensionModel:
+    return ComprehensionModel.untrained()
+
+
+def _opening(bitext: Bitext, learner: str, history: History) -> Puzzle:
+    shown, now = MacaronicSentence.start(bitext).pieces(), timezone.now().timestamp()
+    return puzzle_from(learner, shown, bitext.references(), history, now)
 
 
 def warm_up() -> None:
     normalise("dictionery", "", "")
-    pronounce("word")
-    unit_vectors(["word"])
+    _untrained().predict(_opening(Bitext("ein Haus", "a house", "0-0 1-1"), "", History()))

@@ -1,25 +1,39 @@
 """Enrols simulated learners and has them play."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from itertools import count, cycle, islice
 from random import Random
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
+from comprehension import contexts
 from comprehension.engine.macaronic import MacaronicSentence
-from comprehension.engine.simulation import STRATEGIES, SimulatedLearner, planted_weights
+from comprehension.engine.simulation import (
+    SECONDS_A_ROUND,
+    STRATEGIES,
+    SimulatedLearner,
+    planted_weights,
+)
 from comprehension.engine.vocabulary import Vocabulary
 from comprehension.models import Hit, Sentence
 from comprehension.play import advance, store_rounds
 from lms.jobs import Report
 from lms.models import Course, Learner
 
+HITS_A_SITTING = 5
+BETWEEN_SITTINGS = timedelta(days=2)
+
 
 def simulate(
     course: Course, learner_count: int, hit_count: int, seed: int, report: Report
 ) -> tuple[list[Learner], int]:
-    """The learners take turns, and the strategies in turn. Returns them and their submissions."""
+    """The learners take turns, and the strategies in turn, in sittings that end now.
+
+    Returns the learners and the number of their submissions.
+    """
     _refuse_real_course(course)
     sentences = list(Sentence.objects.playable_in(course))
     if not sentences:
@@ -31,27 +45,42 @@ def simulate(
     players = [
         (
             learner,
-            SimulatedLearner(learner.name, planted_weights(strategy, random), vocabulary, random),
+            SimulatedLearner(
+                learner.name, planted_weights(strategy, random), vocabulary, random, course.language
+            ),
             _shuffled_forever(sentences, random),
         )
         for learner, strategy in zip(learners, cycle(STRATEGIES))
     ]
 
-    hits, rounds = [], []
+    hits, rounds, states = [], [], set()
     for number, (learner, player, upcoming) in zip(range(hit_count), cycle(players)):
         hit = Hit(learner=learner, sentence=next(upcoming))
         sentence = MacaronicSentence.start(hit.sentence.bitext)
-        played = [each for _, each in player.play(sentence, number, course.language)]
+        if number // len(players) % HITS_A_SITTING == 0:
+            player.clock += BETWEEN_SITTINGS.total_seconds()
+        played = []
+        for puzzle, each in player.play(sentence, number):
+            played.append(each)
+            rounds.append((hit, len(played), player.clock, each))
+            states.add(puzzle.gapped)
         advance(hit, sentence, played)
         hits.append(hit)
-        rounds += [(hit, n, each) for n, each in enumerate(played, start=1)]
-        report("Simulating learners", 0.9 * (number + 1) / hit_count)
+        report("Simulating learners", 0.2 * (number + 1) / hit_count)
+    # Before anything is stored, so that a failure here leaves the course as it was.
+    contexts.course_fillers(course, states, lambda done: report(contexts.STAGE, 0.2 + 0.75 * done))
 
+    began = timezone.now() - timedelta(seconds=max(player.clock for _, player, _ in players))
+    dated = [(hit, n, began + timedelta(seconds=clock), each) for hit, n, clock, each in rounds]
+    for hit, n, time, _ in dated:
+        hit.finished_at = time
+        if n == 1:
+            hit.started_at = time - timedelta(seconds=SECONDS_A_ROUND)
     with transaction.atomic():
         _refuse_real_course(course)  # Someone may have enrolled meanwhile.
         Learner.objects.bulk_create(learners)
         Hit.objects.bulk_create(hits)
-        return learners, len(store_rounds(rounds))
+        return learners, len(store_rounds(dated))
 
 
 def _refuse_real_course(course: Course) -> None:

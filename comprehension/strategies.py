@@ -1,6 +1,6 @@
 """A model version's weights and clusters, in a teacher's words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
@@ -11,13 +11,20 @@ from comprehension.engine.clusters import MIN_HITS, MIN_LEARNERS
 from comprehension.examples import learner_key
 from lms.models import Course, Learner, ModelVersion
 
+# The clue, and what to call a group that leans on it more than the class does, or less.
 _WORDING = {
-    "orthographic": ("Spelling", "Relies on spelling"),
-    "pronunciation": ("Sound", "Relies on sound"),
-    "positive_history": ("Earlier right answers", "Remembers words"),
-    "negative_history": ("Wrong guesses just made", "Learns from mistakes"),
-    "pmi": ("Topic of the sentence", "Relies on the topic"),
-    "pmi1": ("Neighbouring words", "Relies on neighbouring words"),
+    "orthographic": ("Spelling", "relies on spelling", "makes little use of spelling"),
+    "pronunciation": ("Sound", "relies on sound", "makes little use of sound"),
+    "positive_history": ("Earlier right answers", "remembers words", "forgets words"),
+    "negative_history": ("Wrong guesses just made", "learns from mistakes", "repeats mistakes"),
+    "revealed": ("Earlier clues", "learns from clues", "forgets clues"),
+    "pmi": ("Topic of the sentence", "relies on the topic", "makes little use of the topic"),
+    "pmi1": ("Neighbouring words", "relies on neighbouring words", "guesses word by word"),
+    "language_model": ("What fits the sentence", "guesses what fits", "ignores what fits"),
+    "frequency": ("Common words", "sticks to common words", "tries rare words"),
+    "reference": ("Words already known", "knows many words already", "knows few words so far"),
+    "copy": ("Copying the word", "copies the foreign word", "seldom copies"),
+    "blank": ("Leaving blanks", "leaves blanks", "always has a go"),
 }
 # In standard deviations of a guess's score. Below it, a difference is not worth a full bar.
 _LEAST_EFFECT = 0.1
@@ -43,9 +50,20 @@ class Weight:
 class Group:
     id: str
     name: str
-    learners: list[Learner]
+    keys: frozenset[str]
     points_per_hit: float
     weights: list[Weight]
+    everyone: Callable[[], list[Learner]]
+
+    @property
+    def learners(self) -> list[Learner]:
+        return [learner for learner in self.everyone() if learner_key(learner.pk) in self.keys]
+
+
+def members_by_id(version: ModelVersion) -> dict[str, list[str]]:
+    """Format 1 stored no ids, and lettered its clusters in order."""
+    lettered = zip(ascii_uppercase, version.findings["clusters"], strict=False)
+    return {cluster.get("id", letter): cluster["learners"] for letter, cluster in lettered}
 
 
 class Strategies:
@@ -54,15 +72,16 @@ class Strategies:
 
     @cached_property
     def groups(self) -> list[Group]:
-        learners = list(self.course.learners.all())
-        groups = []
-        for letter, cluster in zip(ascii_uppercase, self._findings["clusters"], strict=False):
-            weights, keys = self._weights(cluster["centre"]), set(cluster["learners"])
-            members = [learner for learner in learners if learner_key(learner.pk) in keys]
-            groups.append(
-                Group(letter, _name(weights), members, cluster["points_per_hit"], weights)
+        clusters = self._findings["clusters"]
+        weights = [self._weights(cluster["centre"]) for cluster in clusters]
+        return [
+            Group(
+                id_, name, frozenset(keys), cluster["points_per_hit"], own, lambda: self._learners
             )
-        return groups
+            for (id_, keys), name, cluster, own in zip(
+                members_by_id(self.version).items(), _names(weights), clusters, weights, strict=True
+            )
+        ]
 
     @property
     def why_no_groups(self) -> str:
@@ -76,7 +95,7 @@ class Strategies:
         return "These learners do not fall into distinct groups."
 
     def group_of(self, learner: Learner) -> Group | None:
-        return next((group for group in self.groups if learner in group.learners), None)
+        return next((group for group in self.groups if learner_key(learner.pk) in group.keys), None)
 
     def has_own_weights(self, learner: Learner) -> bool:
         return learner_key(learner.pk) in self._findings["personal"]
@@ -98,6 +117,10 @@ class Strategies:
         ]
 
     @cached_property
+    def _learners(self) -> list[Learner]:
+        return list(self.course.learners.all())
+
+    @cached_property
     def _everyones(self) -> np.ndarray:
         return np.array(list(self._findings["personal"].values()))
 
@@ -106,11 +129,20 @@ class Strategies:
         """The class's widest is 1, unless the feature barely moves guesses and so is noise."""
         influence = np.array(self._findings["influence"])
         widest = np.abs(self._everyones - self._everyones.mean(axis=0)).max(axis=0) * influence
-        return influence / widest.clip(min=max(widest.max() / 5, _LEAST_EFFECT))
+        return influence / widest.clip(min=max(widest.max() / 3, _LEAST_EFFECT))
 
 
-def _name(weights: Sequence[Weight]) -> str:
-    most, least = max(weights, key=lambda w: w.lean), min(weights, key=lambda w: w.lean)
-    if most.lean > -least.lean / 4:
-        return _WORDING[most.feature][1]
-    return f"Makes little use of {least.label.lower()}"
+def _names(groups: Sequence[Sequence[Weight]]) -> list[str]:
+    """By each group's strongest trait, and by its next too where two would have one name."""
+    traits = list(map(_traits, groups))
+    firsts = [own[0] for own in traits]
+    return [
+        (own[0] if firsts.count(own[0]) == 1 else f"{own[0]} and {own[1]}").capitalize()
+        for own in traits
+    ]
+
+
+def _traits(weights: Sequence[Weight]) -> list[str]:
+    """A teacher can do more with what a group does than with what it does not."""
+    ranked = sorted(weights, key=lambda weight: -max(weight.lean, -weight.lean / 3))
+    return [_WORDING[weight.feature][1 if weight.lean > 0 else 2] for weight in ranked]

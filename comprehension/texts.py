@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from comprehension.contexts import request_readings
+from comprehension.engine.macaronic import MacaronicSentence
+from comprehension.engine.puzzle import gapped_english
 from comprehension.models import Hit, Sentence, Text
 from lms.models import Course
 from lms.tables import Row
@@ -47,6 +50,10 @@ def import_sentences(course: Course, rows: Sequence[Row], default_title: str) ->
                 linked += [old] if old.pk else []
         Sentence.objects.bulk_create(new)
         Sentence.objects.bulk_update(linked, _CONTENT, batch_size=500)
+        openings = (
+            MacaronicSentence.start(s.bitext).pieces() for s in new + linked if s.is_playable
+        )
+        request_readings(course, map(gapped_english, openings), at_once=True)
     skipped = len(rows) - len(new) - len(linked)
     return Imported(len(new), len(linked), skipped, sum(not s.is_playable for s in new))
 

@@ -1,127 +1,184 @@
 """Trains a course's comprehension model."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from importlib.metadata import version as package_version
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from django.core.exceptions import ValidationError
 
+from comprehension import contexts
+from comprehension.apps import EVALUATE_JOB
 from comprehension.engine.clusters import MIN_HITS, find_clusters
-from comprehension.engine.features import features_in
-from comprehension.engine.metrics import extra_loss_by_hit, outcomes, summarise
-from comprehension.engine.model import FORMAT_VERSION, ComprehensionModel
+from comprehension.engine.metrics import loss_by_hit, outcomes, summarise
+from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
 from comprehension.engine.puzzle import Example
 from comprehension.engine.splits import later_hits
-from comprehension.engine.training import Fit, fit
-from comprehension.engine.vocabulary import Vocabulary
+from comprehension.engine.stored import FORMAT_VERSION, from_stored, to_stored
+from comprehension.engine.training import Fit, TrainingSet, vocabulary_for
+from comprehension.engine.vocabulary import MIN_CANDIDATES, SYMBOLS
 from comprehension.examples import course_english, course_examples, learner_key
 from comprehension.models import Hit
 from comprehension.predictions import load_model
+from comprehension.strategies import members_by_id
 from language import vectors
 from language.cooccurrence import corpus_files
-from lms.jobs import Report
+from language.lexicon import dictionary, words_in
+from language.masked_lm import encoder_name
+from lms import jobs
 from lms.model_files import StoredModel
 from lms.models import Course, ModelVersion
 from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
 
 MIN_SUBMISSIONS = 20
 MIN_GUESSES_TO_REPORT = 100
+# Training tests on a sample. The job that follows it tests on all the later HITs.
+MOST_HITS_TESTED = 120
+_ENOUGH_IN_COMMON = 20
+# In nats a guess. Two fits to the same data differ by less, and no teacher could tell them apart.
+_HARMLESS_LOSS = 0.02
 
 
-def train(course: Course, preset: str, live: ModelVersion | None, report: Report) -> Trained:
+def train(course: Course, preset: str, live: ModelVersion | None, report: jobs.Report) -> Trained:
     report("Reading submissions", 0)
-    examples, english = course_examples(course), course_english(course)
+    examples = course_examples(course)
     if len(examples) < MIN_SUBMISSIONS:
         raise ValidationError(
             f"Training needs at least {MIN_SUBMISSIONS} submissions, and this course has "
             f"{len(examples)}. Let learners play a few sentences first."
         )
+    if PRESETS[preset].reads_context:
+        examples = contexts.with_fillers(course, examples, lambda n: report(contexts.STAGE, n / 10))
+    run = _Run(course, examples, preset, report)
 
-    fits: list[Fit] = []
+    report("Testing on their later sentences", 0.7)
+    held_out = outcomes(run.model, run.data.classmates.inform_all(_sample(run.held_out)))
+    metrics, losses = summarise(held_out), loss_by_hit(held_out)
+    if len(held_out) < MIN_GUESSES_TO_REPORT:
+        metrics = {"guesses": len(held_out)}
+    extra_losses = _extra_losses(course, run, losses, live) if live else []
+    report("Fitting on all submissions", 0.8)
+    run.hold_out_only(set())
 
-    def fit_model(
-        data: Sequence[Example], stage: str, begun: float, share: float
-    ) -> ComprehensionModel:
-        """Each fit starts from the one before."""
-        vocabulary = Vocabulary.of(data, english)
-        fitted = fit(
-            data,
-            vocabulary,
-            features_in(PRESETS[preset]),
-            start=fits[-1].weights if fits else None,
-            progress=lambda done: report(stage, begun + share * done),
-        )
-        fits.append(fitted)
-        return ComprehensionModel(PRESETS[preset], vocabulary, fitted.weights)
-
-    earlier, later = later_hits(examples)
-    model = fit_model(earlier, "Fitting on each learner's earlier sentences", 0.02, 0.43)
-    report("Testing on their later sentences", 0.45)
-    metrics = summarise(outcomes(model, later))
-    if (metrics["guesses"] or 0) < MIN_GUESSES_TO_REPORT:
-        metrics = {"guesses": metrics["guesses"]}
-
-    extra_losses: list[float] = []
-    begun = 0.52
-    contest = {e.hit for e in later if live and e.hit > live.findings["last_hit"]}
-    if live and len(contest) >= FEWEST_COMPARISONS:
-        rest = [example for example in examples if example.hit not in contest]
-        # The live version learned from some of the later HITs, so its rival must too.
-        if len(rest) > len(earlier):
-            model, begun = fit_model(rest, "Comparing with the live version", begun, 0.22), 0.74
-        unseen = [example for example in later if example.hit in contest]
-        extra_losses = extra_loss_by_hit(model, load_model(live), unseen)
-    if later:
-        model = fit_model(examples, "Fitting on all submissions", begun, 0.97 - begun)
     report("Grouping learners", 0.97)
-    stored = StoredModel(*model.to_stored())
-    weights = {name: stored.settings[name] for name in ("features", "shared", "personal")}
+    tested = {"last_hit": max(e.hit for e in examples), "held_out_losses": _rounded(losses)}
     return Trained(
-        stored,
+        StoredModel(*to_stored(run.fit.model)),
         FORMAT_VERSION,
         fingerprint((e.puzzle.learner, e.hit, e.guesses) for e in examples),
-        _resources(),
-        metrics | {"submissions": len(examples)},
-        weights | _findings(course, fits[-1]) | {"last_hit": max(e.hit for e in examples)},
-        extra_losses,
+        _resources(preset),
+        metrics | {"submissions": len(examples), "regularisation": run.fit.regularisation},
+        _findings(course, run.fit, live) | tested,
+        [loss - _HARMLESS_LOSS for loss in extra_losses],
     )
 
 
-def _findings(course: Course, fitted: Fit) -> dict[str, Any]:
+class _Run:
+    """Fits on each learner's earlier HITs, and then takes in the later ones."""
+
+    def __init__(
+        self, course: Course, examples: Sequence[Example], preset: str, report: jobs.Report
+    ) -> None:
+        def progress(done: float) -> None:
+            report("Fitting on each learner's earlier sentences", 0.15 + 0.4 * done)
+
+        progress(0)
+        earlier, self.held_out = later_hits(examples)
+        english = course_english(course)
+        vocabulary = vocabulary_for(examples, PRESETS[preset], english)
+        self.data = TrainingSet(earlier, vocabulary, PRESETS[preset], progress)
+        self.fit = self.data.fit()
+        self._course_words = {word for sentence in english for word in words_in(sentence)}
+
+    @property
+    def model(self) -> ComprehensionModel:
+        """Without any rare word that only a held-out guess brought into the vocabulary."""
+        known = self._course_words.union(SYMBOLS, *self.data.classmates.counts.values())
+        ranks, guesses = dictionary(), {g for example in self.held_out for g in example.guesses}
+        rare = {word for word in guesses - known if ranks.get(word, np.inf) >= MIN_CANDIDATES}
+        return replace(self.fit.model, vocabulary=self.fit.model.vocabulary.without(rare))
+
+    def hold_out_only(self, hits: Collection[int]) -> None:
+        if more := [example for example in self.held_out if example.hit not in hits]:
+            self.held_out = [example for example in self.held_out if example.hit in hits]
+            self.data.add(more)
+            self.fit = self.data.fit(start=self.fit)
+
+
+def _extra_losses(
+    course: Course, run: _Run, losses: dict[int, float], live: ModelVersion
+) -> list[float]:
+    """The new model's loss less the live one's, on HITs that neither had learned from."""
+    before = live.findings.get("held_out_losses", {})
+    in_common = [loss - before[str(hit)] for hit, loss in losses.items() if str(hit) in before]
+    contest = {example.hit for example in run.held_out if example.hit > live.findings["last_hit"]}
+    if len(in_common) >= _ENOUGH_IN_COMMON or len(contest) < FEWEST_COMPARISONS:
+        return in_common
+    # The live version learned from the other later HITs, so its rival must too.
+    run.hold_out_only(contest)
+    unseen, rival = run.data.classmates.inform_all(_sample(run.held_out)), load_model(live)
+    if rival.uses("language_model"):
+        unseen = contexts.with_fillers(course, unseen, lambda _: None)
+    new, old = (loss_by_hit(outcomes(model, unseen)) for model in (run.model, rival))
+    return [new[hit] - old[hit] for hit in new]
+
+
+def _sample(examples: Sequence[Example]) -> list[Example]:
+    """Whole HITs, and as far as may be the same ones as in the last run."""
+    hits = sorted({example.hit for example in examples}, key=lambda hit: crc32(b"%d" % hit))
+    chosen = set(hits[:MOST_HITS_TESTED])
+    return [example for example in examples if example.hit in chosen]
+
+
+def _findings(course: Course, fitted: Fit, live: ModelVersion | None) -> dict[str, Any]:
+    """Of the weights, only those that each learner has their own of."""
     tallies = {
         learner_key(learner): tally
         for learner, tally in Hit.objects.filter(learner__course=course).tallies().items()
     }
-    personal = fitted.weights.personal
+    features, weights = fitted.model.features, fitted.model.weights
+    kept = [number for number, feature in enumerate(features) if feature.personal]
+    personal = {key: own[kept] for key, own in weights.personal.items()}
     regulars = {key: own for key, own in personal.items() if tallies.get(key, [0])[0] >= MIN_HITS}
-    clusters = []
-    for cluster in find_clusters(regulars, fitted.information):
+    information, clusters = fitted.information[np.ix_(kept, kept)], []
+    previous = members_by_id(live) if live else {}
+    for cluster in find_clusters(regulars, fitted.guesses, information, previous):
         counts, points = np.array([tallies[key] for key in cluster.learners]).T
         clusters.append(
             {
+                "id": cluster.id,
                 "learners": cluster.learners,
                 "centre": cluster.centre.tolist(),
                 "points_per_hit": np.average(points, weights=counts),
             }
         )
     return {
-        "influence": np.sqrt(np.diag(fitted.information).clip(min=0)).tolist(),
+        "features": [features[number].name for number in kept],
+        "shared": weights.shared[kept].tolist(),
+        "personal": {key: own.round(4).tolist() for key, own in personal.items()},
+        "influence": np.sqrt(np.diag(information).clip(min=0)).tolist(),
         "regulars": sorted(regulars),
         "clusters": clusters,
     }
 
 
-def _resources() -> dict[str, str]:
+def _rounded(losses: dict[int, float]) -> dict[str, float]:
+    return {str(hit): round(loss, 3) for hit, loss in losses.items()}
+
+
+def _resources(preset: str) -> dict[str, str]:
     corpus = ", ".join(f"{path.name} ({path.stat().st_size} bytes)" for path in corpus_files())
     packages = {name: package_version(name) for name in ("pocketsphinx", "symspellpy", "wordfreq")}
-    return packages | {"vectors": vectors.VERSION, "corpus": corpus or "none"}
+    encoder = {"encoder": encoder_name()} if PRESETS[preset].reads_context else {}
+    return packages | encoder | {"vectors": vectors.VERSION, "corpus": corpus or "none"}
 
 
 TRAINER = Trainer(
     train,
-    ComprehensionModel.from_stored,
+    from_stored,
     PRESETS,
     DEFAULT_PRESET,
     metrics=[
@@ -136,4 +193,5 @@ TRAINER = Trainer(
         Metric("predicted_share_right", "Predicted share right", ".1%"),
         Metric("share_right", "True share right", ".1%"),
     ],
+    follow_up=EVALUATE_JOB,
 )

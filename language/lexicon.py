@@ -14,6 +14,9 @@ RAREST_FREQUENCY = 1e-7
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{M}\p{N}]+)*")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_INFLECTIONS = [(ending, "") for ending in ("s", "'s", "ed", "ing", "ly")] + [
+    (ending, "e") for ending in ("ed", "ing")
+]
 _OFFENSIVE = re.compile(
     r"\w*(?:fuck|shit|bitch|cunt|nigg|porn|whore|slut|asshole)\w*"
     r"|(?:ass|anal|bastard|boob|cock|cum|dick|fag|faggot|penis|puss|pussy|retard|tit|vagina)s?"
@@ -31,9 +34,30 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+@lru_cache(maxsize=50_000)
+def distinct_words(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(words_in(text)))
+
+
+@lru_cache(maxsize=50_000)
 def bare(token: str) -> str:
     """A token folded, without the punctuation that clings to it."""
     return " ".join(words_in(token)) or fold(token)
+
+
+def in_english_letters(word: str) -> str:
+    """The word as an English keyboard types it. Letters of other scripts are left out."""
+    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if "a" <= c <= "z")
+
+
+def looks_inflected(word: str) -> bool:
+    """Is it a regular plural, verb form or adverb of an English word that is about as common?"""
+    ranks = dictionary()
+    limit = 4 * ranks.get(word, DICTIONARY_SIZE)
+    return any(
+        word.endswith(ending) and ranks.get(word.removesuffix(ending) + stem_end, limit) < limit
+        for ending, stem_end in _INFLECTIONS
+    )
 
 
 @cache

@@ -18,7 +18,7 @@ _HEARD_AS = {
     "NG": "ŋ", "P": "p", "R": "ɹ r ɾ ʁ ʀ ɻ", "S": "s", "SH": "ʃ ɕ ʂ", "T": "t ʈ", "TH": "θ",
     "V": "v ʋ", "W": "w ɥ", "Y": "j ʎ ʝ", "Z": "z", "ZH": "ʒ ʑ ʐ",
 }  # fmt: skip
-_SYMBOL = {phoneme: chr(ord("A") + number) for number, phoneme in enumerate(_HEARD_AS)}
+SYMBOL = {phoneme: chr(ord("A") + number) for number, phoneme in enumerate(_HEARD_AS)}
 _PHONEME = {sound: phoneme for phoneme, sounds in _HEARD_AS.items() for sound in sounds.split()}
 _SOUND = re.compile("|".join(sorted(_PHONEME, key=len, reverse=True)))
 _DIACRITICS = re.compile("[\u0300-\u0326\u0328-\u036f]")  # All but the cedilla of ç.
@@ -31,7 +31,7 @@ def pronounce(word: str, ipa: str = "") -> str:
         phonemes = [_PHONEME[sound] for sound in _SOUND.findall(bare)]
     else:
         phonemes = cmu_dictionary().get(word, "").split() or sound_out(word)
-    return "".join(_SYMBOL[phoneme] for phoneme in phonemes)
+    return "".join(SYMBOL[phoneme] for phoneme in phonemes)
 
 
 @cache

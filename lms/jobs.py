@@ -1,5 +1,6 @@
 """Queues, runs and recovers jobs. Messages may be lost or doubled; the job row decides."""
 
+import gc
 import logging
 import threading
 import time
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 HEARTBEAT = timedelta(seconds=5)
 STALE_AFTER = timedelta(seconds=45)
 MAX_ATTEMPTS = 3
+RETRY_AFTER = timedelta(minutes=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 # Takes what is being done, and the share of the whole job that is done.
@@ -55,6 +57,14 @@ def enqueue(
     return job
 
 
+def enqueue_unless_failing(kind: str, predictor: Predictor) -> None:
+    """For work that any request may ask for. A lasting fault must not fail a job for each one."""
+    recently = timezone.now() - RETRY_AFTER
+    failed = Q(state=Job.State.FAILED, finished_at__gt=recently)
+    if not predictor.jobs.filter(failed, kind=kind).exists():
+        enqueue(kind, predictor)
+
+
 def run(job_id: int, watch: Report | None = None) -> None:
     """Run the job, unless it is finished or someone else is running it."""
     job = _claim(job_id)
@@ -63,7 +73,7 @@ def run(job_id: int, watch: Report | None = None) -> None:
     mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
     try:
         work: Work = import_string(registry.JOBS[job.kind].function)
-        with _heartbeat(mine):
+        with _heartbeat(mine), _few_collections():
             store = work(job, _reporter(mine, watch))
         with transaction.atomic():
             if not mine.update(state=Job.State.SUCCEEDED, progress=1, finished_at=timezone.now()):
@@ -155,6 +165,17 @@ def _reporter(mine: QuerySet[Job], watch: Report | None) -> Report:
                 raise _Superseded
 
     return report
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """A job builds millions of small objects, and looking for cycles among them costs a sixth."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

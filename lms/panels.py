@@ -9,4 +9,5 @@ def render_panels(hook: registry.Hook, request: HttpRequest, subject: Model) -> 
     return [
         render_to_string(panel.template, panel.context, request)
         for panel in registry.call(hook, request, subject)
+        if panel
     ]

@@ -20,6 +20,11 @@ class JobKind:
     function: str  # A `lms.jobs.Work`.
     queue: str
 
+    @property
+    def is_urgent(self) -> bool:
+        """Are pages incomplete until it has run?"""
+        return self.queue == "scoring"
+
 
 @dataclass(frozen=True)
 class ModelKind:
@@ -36,6 +41,8 @@ class Hook(Enum):
     # (request, learner) -> Panel, for instructors and staff; for the learner themselves.
     LEARNER_PANEL = auto()
     OWN_PANEL = auto()
+    # (request, model version) -> Panel, for staff. Any panel may be None.
+    VERSION_PANEL = auto()
     # (course) -> list of Column, for the table of the class.
     CLASS_COLUMNS = auto()
     # () -> None. Loads what a first request would otherwise wait for.

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -47,6 +48,8 @@ class Trainer:
     default_preset: str
     metrics: Sequence[Metric]
     went_live: Callable[[Any], None] = lambda subject: None
+    # The kind of job to queue after each run, whether or not its version goes live.
+    follow_up: str = ""
 
 
 def trainer_for(kind: str) -> Trainer:
@@ -79,7 +82,8 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
     predictor, preset = job.predictor, job.arguments["preset"]
     # Retraining is the cure for a live version that cannot be used, so that must not stop it.
     rival = predictor.live if predictor.live and not why_unusable(predictor.live) else None
-    trained = trainer_for(predictor.kind).train(predictor.subject, preset, rival, report)
+    trainer = trainer_for(predictor.kind)
+    trained = trainer.train(predictor.subject, preset, rival, report)
     data, held_back = model_files.pack(trained.model), _objection(trained.extra_losses)
 
     def store() -> None:
@@ -99,6 +103,8 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
         Job.objects.filter(pk=job.pk).update(version=version)
         if not held_back:
             make_live(version)
+        if trainer.follow_up:
+            jobs.enqueue(trainer.follow_up, predictor)
 
     return store
 
@@ -134,10 +140,11 @@ def _objection(extra_losses: Sequence[float]) -> str:
     """Why the new model should not go live: a one-sided paired t-test says that it is worse."""
     if len(extra_losses) < FEWEST_COMPARISONS:
         return ""
-    from scipy.stats import ttest_1samp
+    from scipy.special import stdtr  # scipy.stats takes most of a second to import.
 
-    p_value = ttest_1samp(extra_losses, 0, alternative="greater").pvalue
-    if not p_value < SIGNIFICANCE:
+    error = stdev(extra_losses) / len(extra_losses) ** 0.5
+    p_value = stdtr(len(extra_losses) - 1, -fmean(extra_losses) / max(error, 1e-12))
+    if p_value >= SIGNIFICANCE:
         return ""
     return (
         f"It did significantly worse than the live version on {len(extra_losses)} held-out items "

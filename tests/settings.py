@@ -8,6 +8,7 @@ for _name in (
     "DATABASE_URL",
     "CELERY_BROKER_URL",
     "LINGAUGE_CORPUS",
+    "LINGAUGE_ENCODER",
     "LINGAUGE_DEBUG",
     "ALLOWED_HOSTS",
 ):

@@ -103,7 +103,7 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
 
 class LikelyGuessSerializer(serializers.Serializer[Any]):
     word = serializers.CharField()
-    p = serializers.FloatField(help_text="Its chance, given that the learner guesses a word.")
+    p = serializers.FloatField(help_text="Its chance, given that the learner guesses.")
 
 
 class WordPredictionSerializer(serializers.Serializer[Any]):
@@ -111,6 +111,7 @@ class WordPredictionSerializer(serializers.Serializer[Any]):
     foreign = serializers.CharField()
     reference = serializers.CharField()
     p_correct = serializers.FloatField(help_text="The chance that the learner guesses right.")
+    p_blank = serializers.FloatField(help_text="The chance that they leave the box blank.")
     guesses = LikelyGuessSerializer(many=True)
 
 
@@ -118,7 +119,10 @@ class PredictionSerializer(serializers.Serializer[Any]):
     sentence = serializers.IntegerField(source="sentence.pk")
     foreign = serializers.CharField(source="sentence.foreign")
     english = serializers.CharField(source="sentence.english")
-    model_version = serializers.IntegerField()
+    model_version = serializers.IntegerField(allow_null=True)
+    context_pending = serializers.BooleanField(
+        help_text="True if it was made without the language model, whose reading is now queued."
+    )
     words = WordPredictionSerializer(many=True)
 
 
@@ -149,14 +153,16 @@ class ClusterSerializer(serializers.Serializer[Any]):
 class ModelPageSerializer(serializers.Serializer[Any]):
     next = serializers.URLField(allow_null=True)
     model_version = serializers.IntegerField(allow_null=True)
-    note = serializers.CharField(help_text="Why there are no results, if there are none.")
 
 
 class ClusterPageSerializer(ModelPageSerializer):
+    note = serializers.CharField(help_text="Why there are no results, if there are none.")
     results = ClusterSerializer(many=True)
 
 
 class PredictionPageSerializer(ModelPageSerializer):
+    little_evidence = serializers.BooleanField(help_text="True if the chances are rough.")
+    note = serializers.CharField(help_text="Why there is little evidence, if so.")
     results = PredictionSerializer(many=True)
     cluster = serializers.CharField(allow_null=True, help_text="The id of the learner's cluster.")
     weights = WeightSerializer(many=True)

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from comprehension.api import serializers
 from comprehension.apps import KIND
 from comprehension.models import Hit, Sentence, Submission
-from comprehension.predictions import UNTRAINED, predict
+from comprehension.predictions import UNTRAINED, predict, why_little_evidence
 from comprehension.strategies import Strategies
 from lms.api.pagination import Pages
 from lms.api.scope import CourseView
@@ -82,17 +82,17 @@ class Predictions(CourseView):
             )
 
         version = ModelVersion.objects.live_for(self.course, KIND)
-        if version is None:
-            return Response(self.get_serializer(_NO_MODEL | {"cluster": None, "weights": []}).data)
-        strategies = Strategies(self.course, version)
-        group = strategies.group_of(learner)
+        strategies = Strategies(self.course, version) if version else None
+        group = strategies.group_of(learner) if strategies else None
+        note = why_little_evidence(version, learner)
         answer = {
             "results": predict(version, learner, page),
             "next": next_page,
-            "model_version": version.number,
-            "note": "",
+            "model_version": version.number if version else None,
+            "little_evidence": bool(note),
+            "note": note,
             "cluster": group.id if group else None,
-            "weights": strategies.weights_of(learner),
+            "weights": strategies.weights_of(learner) if strategies else [],
         }
         return Response(self.get_serializer(answer).data)
 

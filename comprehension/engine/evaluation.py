@@ -1,55 +1,87 @@
-"""The experiments behind the paper's Tables 1 to 3."""
+"""The experiments behind the paper's Tables 1 to 3 and Figures 4 and 5, and calibration."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from random import Random
+from typing import Any
 
-from comprehension.engine.features import features_in
-from comprehension.engine.metrics import Outcome, Summary, correlations_differ, outcomes, summarise
-from comprehension.engine.model import ComprehensionModel
+import numpy as np
+
+from comprehension.engine.calibration import reliability
+from comprehension.engine.metrics import (
+    Outcome,
+    columns,
+    correlations_differ,
+    loss_by_hit,
+    outcomes,
+    summarise,
+)
+from comprehension.engine.presets import ABLATIONS, Preset
 from comprehension.engine.splits import Split
-from comprehension.engine.training import Progress, fit, no_progress
-from comprehension.engine.vocabulary import Vocabulary
+from comprehension.engine.training import Progress, TrainingSet, no_progress, vocabulary_for
 
-# As in section 5.1, ablations train on a sample.
-ABLATION_SAMPLE = 1_000
-
-
-@dataclass(frozen=True)
-class Tables:
-    basic: Summary
-    user_adapted: Summary
-    # By the feature group that was removed; "none" has them all.
-    ablations: dict[str, Summary]
-
-    def matters(self, removed: str, correlation: str) -> bool:
-        """Does removing this group change the correlation significantly?"""
-        full, ablated = self.ablations["none"], self.ablations[removed]
-        first, second = full[correlation], ablated[correlation]
-        if first is None or second is None:
-            return False
-        return correlations_differ(first, second, int(full["guesses_with_quality"] or 0)) < 0.05
+_POINTS_PLOTTED = 1_500
 
 
 def evaluate(
     splits: Sequence[Split],
-    groups: tuple[str, ...],
+    preset: Preset,
     english: Sequence[str] = (),
+    candidates: int = 0,
     progress: Progress = no_progress,
-) -> Tables:
-    """Pool the held-out guesses of all splits. No test guess enters a vocabulary."""
+) -> dict[str, Any]:
+    """Pool the held-out guesses of all splits, as JSON. No test guess informs any model."""
+    ablations = {name: groups for name, groups in ABLATIONS.items() if groups[0] in preset.groups}
     pooled: dict[str, list[Outcome]] = defaultdict(list)
-    for done, (train, test) in enumerate(splits):
-        vocabulary = Vocabulary.of(train, english)
-        sample = Random(0).sample(train, min(len(train), ABLATION_SAMPLE))
-        experiments = {"basic": (train, groups), "user_adapted": (train, groups)} | {
-            removed: (sample, tuple(group for group in groups if group != removed))
-            for removed in ("none", *groups)
-        }
-        for step, (name, (examples, kept)) in enumerate(experiments.items(), start=1):
-            fitted = fit(examples, vocabulary, features_in(kept), user_adapted=name != "basic")
-            pooled[name] += outcomes(ComprehensionModel(kept, vocabulary, fitted.weights), test)
-            progress((done + step / len(experiments)) / len(splits))
-    summaries = {name: summarise(found) for name, found in pooled.items()}
-    return Tables(summaries.pop("basic"), summaries.pop("user_adapted"), summaries)
+    chosen, steps = [], len(splits) * (len(ablations) + 2)
+    for train, test in splits:
+        data = TrainingSet(train, vocabulary_for(train, preset, english, candidates), preset)
+        test = data.classmates.inform_all(test)
+        adapted = data.fit()
+        chosen.append(adapted.regularisation)
+        for name in ("user_adapted", "basic", *ablations):
+            fitted = adapted
+            if name != "user_adapted":
+                without = ablations.get(name, ())
+                fitted = data.fit(user_adapted=name != "basic", without=without, start=adapted)
+            pooled[name] += outcomes(fitted.model, test)
+            steps -= 1
+            progress(1 - steps / (len(splits) * (len(ablations) + 2)))
+
+    of = columns(whole := pooled["user_adapted"])
+    known = ~np.isnan(of["correct"])
+    return {
+        "basic": summarise(pooled["basic"]),
+        "user_adapted": summarise(whole),
+        "adaptation": _differences(pooled["basic"], whole),
+        "ablations": [
+            {"removed": name, **summarise(pooled[name]), "p": _differences(pooled[name], whole)}
+            for name in ablations
+        ],
+        "reliability": [
+            b._asdict() for b in reliability(of["p_correct"][known], of["correct"][known])
+        ],
+        "qualities": _qualities(pooled["basic"]),
+        "regularisations": chosen,
+    }
+
+
+def _differences(one: Sequence[Outcome], other: Sequence[Outcome]) -> dict[str, float | None]:
+    """Two-sided p: Preacher's for the correlations, and a paired t-test's for the likelihood."""
+    from scipy.stats import ttest_1samp
+
+    first, second = summarise(one), summarise(other)
+    found: dict[str, float | None] = {}
+    for key in ("expected_qc", "best_qc"):
+        a, b, count = first[key], second[key], int(first["guesses_with_quality"] or 0)
+        found[key] = None if a is None or b is None else correlations_differ(a, b, count)
+    gaps = np.subtract([*loss_by_hit(one).values()], [*loss_by_hit(other).values()])
+    differs = len(gaps) > 2 and np.ptp(gaps) > 1e-3
+    return found | {"log_likelihood": float(ttest_1samp(gaps, 0).pvalue) if differs else None}
+
+
+def _qualities(held_out: Sequence[Outcome]) -> list[list[float]]:
+    """A sample of guesses: each one's quality, that of the likeliest guess, and the expected."""
+    of = columns(held_out)
+    points = np.column_stack([of["quality"], of["best_quality"], of["expected_quality"]])
+    points = points[~np.isnan(of["quality"])]
+    return np.random.default_rng(0).permutation(points)[:_POINTS_PLOTTED].round(2).tolist()

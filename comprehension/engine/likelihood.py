@@ -1,47 +1,41 @@
-"""The log-likelihood of one batch of guesses, with its derivatives (section 4.3)."""
+"""The log-likelihood of some guesses, with its derivatives (section 4.3)."""
 
 import numpy as np
+from scipy import sparse
 
-from comprehension.engine.batch import Batch
-from comprehension.engine.inference import ITERATIONS, Beliefs, softmax, weigh
 from comprehension.engine.newton import Derivatives
+from comprehension.engine.propagation import propagate
+from comprehension.engine.shortlists import Shortlists
 
 
-def log_likelihood(
-    batch: Batch, guesses: np.ndarray, weights: np.ndarray, iterations: int = ITERATIONS
-) -> Derivatives:
-    """The paper's objective. Its gradient is observed less expected features."""
-    values = batch.local_features()
-    beliefs = Beliefs(batch, weights, weigh(weights, values), iterations)
-    log_partition, expected = beliefs.pair_statistics()
-    expected += np.einsum("ksv,sv->ks", values, beliefs.marginals).sum(axis=1, dtype=float)
+def log_likelihood(lists: Shortlists, weights: np.ndarray, with_curvature: bool) -> Derivatives:
+    """The paper's objective. Its gradient is observed less expected features.
 
-    observed = _at_guesses(values, guesses)
-    for number, where, table in batch.pair_tables():
-        once = (batch.side == where) & (batch.source < batch.target)
-        if once.any():
-            pairs = guesses[batch.source[once]], guesses[batch.target[once]]
-            observed[number] += table[pairs].sum(dtype=float)
-    return Derivatives(weights @ observed - log_partition, observed - expected)
+    The curvature treats slots as independent, which is exact for a single guess.
+    """
+    graph, pairs = lists.graph, lists.pair_columns
+    starts, sizes = graph.cell_starts[:-1], np.diff(graph.cell_starts)
+    single = weights.astype(np.float32)
+    scores = lists.features @ single - lists.from_other_slots @ single[pairs] + lists.offsets
+    scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
+    beliefs = np.exp(scores).astype(float)
+    totals = np.add.reduceat(beliefs, starts)
+    beliefs /= np.repeat(totals, sizes)
+    messages = propagate(graph, beliefs, weights[pairs])
 
+    # Each pair of guesses is counted at both of its slots.
+    between = lists.from_other_slots[lists.guessed_cells].sum(axis=0, dtype=float) / 2
+    value = scores[lists.guessed_cells].sum(dtype=float) + weights[pairs] @ between
+    value -= np.log(totals).sum() + messages.log_partition
+    chances = beliefs.astype(np.float32)
+    surprise = -chances
+    surprise[lists.guessed_cells] += 1
+    gradient = (surprise @ lists.features).astype(float)
+    gradient[pairs] += between - messages.expected - surprise @ lists.from_other_slots
+    if not with_curvature:
+        return Derivatives(value, gradient)
 
-def pseudo_likelihood(batch: Batch, guesses: np.ndarray, weights: np.ndarray) -> Derivatives:
-    """Σ log P(guess | the submission's other guesses): concave, and it passes no messages."""
-    values = batch.local_features()
-    batch.add_neighbours(values, guesses)
-    observed = _at_guesses(values, guesses)
-    chances, log_normalisers = softmax(weigh(weights, values))
-
-    by_slot = values.transpose(1, 0, 2)
-    means = (by_slot @ chances[:, :, None])[:, :, 0].astype(float)
-    values *= np.sqrt(chances, out=chances)
-    second_moments = (by_slot @ by_slot.transpose(0, 2, 1)).sum(axis=0, dtype=float)
-    return Derivatives(
-        weights @ observed - log_normalisers.sum(),
-        observed - means.sum(axis=0),
-        second_moments - means.T @ means,
-    )
-
-
-def _at_guesses(values: np.ndarray, guesses: np.ndarray) -> np.ndarray:
-    return values[:, np.arange(len(guesses)), guesses].sum(axis=1, dtype=float)
+    by_slot = sparse.csr_array((chances, np.arange(len(chances)), graph.cell_starts))
+    means = (by_slot @ lists.features).astype(float)
+    weighted = lists.features * np.sqrt(chances)[:, None]
+    return Derivatives(value, gradient, weighted.T @ weighted - means.T @ means)

@@ -3,18 +3,21 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from comprehension.engine.calibration import area_under_curve, calibration_error
 from comprehension.engine.model import ComprehensionModel, Prediction
 from comprehension.engine.normalisation import BLANK, COPY, matching_words
 from comprehension.engine.puzzle import Example
-from language.lexicon import words_in
+from comprehension.engine.vocabulary import OTHER, Vocabulary
+from language.lexicon import DICTIONARY_SIZE, words_in
 from language.vectors import best_similarity, unit_vectors
 
 RECALL_DEPTHS = (1, 25, 50)
-# Charged for a guess outside the vocabulary, which the model gives no chance at all.
+# Charged for a guess that the model gives no chance at all.
 _LEAST_CHANCE = 1e-7
 
 Summary = dict[str, float | None]
@@ -28,6 +31,8 @@ class Outcome(NamedTuple):
     rank: float
     correct: float
     p_correct: float
+    blank: float
+    p_blank: float
     quality: float
     best_quality: float
     expected_quality: float
@@ -36,21 +41,22 @@ class Outcome(NamedTuple):
 def outcomes(model: ComprehensionModel, examples: Sequence[Example]) -> list[Outcome]:
     """One for each guess, in order."""
     found: dict[int, list[Outcome]] = {}
-    vectors = np.empty(0)
     for index, predictions in model.predict_all([example.puzzle for example in examples]):
-        if not len(vectors):
-            vectors = unit_vectors(predictions[0].vocabulary.words)
         example = examples[index]
         found[index] = [
-            _outcome(example.hit, *row, vectors)
+            _outcome(example.hit, *row)
             for row in zip(predictions, example.guesses, example.typed, strict=True)
         ]
+    _qualities.cache_clear()
     return [outcome for index in sorted(found) for outcome in found[index]]
 
 
-def _outcome(
-    hit: int, prediction: Prediction, normal: str, typed: str, vectors: np.ndarray
-) -> Outcome:
+def columns(held_out: Sequence[Outcome]) -> dict[str, np.ndarray]:
+    table = np.array(held_out, dtype=float).reshape(-1, len(Outcome._fields))
+    return dict(zip(Outcome._fields, table.T, strict=True))
+
+
+def _outcome(hit: int, prediction: Prediction, normal: str, typed: str) -> Outcome:
     slot, words = prediction.slot, words_in(typed)
     rank = correct = p_correct = quality = best_quality = expected_quality = math.nan
     if words:
@@ -59,16 +65,22 @@ def _outcome(
     if prediction.p_correct is not None:
         correct = bool(matching_words(typed, " ".join(slot.reference)))
         p_correct = prediction.p_correct
-    references = unit_vectors(slot.reference).T
-    if normal != BLANK and references.any():
+    if normal != BLANK and unit_vectors(slot.reference).any():
         chances = prediction.over_words()
-        qualities = (vectors @ references).max(axis=1)
+        qualities = _qualities(prediction.vocabulary, slot.reference)
         quality = best_similarity([slot.foreign if normal == COPY else normal], slot.reference)
         best_quality, expected_quality = qualities[chances.argmax()], chances @ qualities
-    log_chance = math.log(max(prediction.chance_of(normal), _LEAST_CHANCE))
+    # <OTHER> shares its chance among all the words that it stands for.
+    chance = prediction.chance_of(normal) or prediction.chance_of(OTHER) / DICTIONARY_SIZE
     return Outcome(
-        hit, log_chance, rank, correct, p_correct, quality, best_quality, expected_quality
+        *(hit, math.log(max(chance, _LEAST_CHANCE)), rank, correct, p_correct),
+        *(normal == BLANK, prediction.p_blank, quality, best_quality, expected_quality),
     )
+
+
+@lru_cache(maxsize=1_000)
+def _qualities(vocabulary: Vocabulary, reference: tuple[str, ...]) -> np.ndarray:
+    return vocabulary.table(lambda words: words.cosines(unit_vectors(reference))).max(axis=0)
 
 
 def summarise(held_out: Sequence[Outcome]) -> Summary:
@@ -77,30 +89,32 @@ def summarise(held_out: Sequence[Outcome]) -> Summary:
     Quality is a word's cosine with the reference. Quality correlation is Pearson's r between the
     guess's quality and that of the likeliest prediction, or the expected quality (Table 2).
     """
-    _, log_chance, rank, correct, p_correct, quality, best, expected = (
-        np.array(held_out, dtype=float).reshape(-1, len(Outcome._fields)).T
-    )
-    typed, rated = rank[~np.isnan(rank)], ~np.isnan(quality)
+    of = columns(held_out)
+    ranks, rated = of["rank"][~np.isnan(of["rank"])], ~np.isnan(of["quality"])
+    right, p_right = (of[name][~np.isnan(of["correct"])] for name in ("correct", "p_correct"))
     return {
         "guesses": len(held_out),
         "guesses_with_quality": int(rated.sum()),
-        **{f"recall_at_{depth}": _mean(typed <= depth) for depth in RECALL_DEPTHS},
-        "expected_qc": _pearson(quality[rated], expected[rated]),
-        "best_qc": _pearson(quality[rated], best[rated]),
-        "log_likelihood": _mean(log_chance),
-        "share_right": _mean(correct[~np.isnan(correct)]),
-        "predicted_share_right": _mean(p_correct[~np.isnan(p_correct)]),
+        **{f"recall_at_{depth}": _mean(ranks <= depth) for depth in RECALL_DEPTHS},
+        "expected_qc": _pearson(of["quality"][rated], of["expected_quality"][rated]),
+        "best_qc": _pearson(of["quality"][rated], of["best_quality"][rated]),
+        "log_likelihood": _mean(of["log_chance"]),
+        "share_right": _mean(right),
+        "predicted_share_right": _mean(p_right),
+        "auc": area_under_curve(p_right, right),
+        "calibration_error": calibration_error(p_right, right),
+        "share_blank": _mean(of["blank"]),
+        "predicted_share_blank": _mean(of["p_blank"]),
+        "blank_auc": area_under_curve(of["p_blank"], of["blank"]),
     }
 
 
-def extra_loss_by_hit(
-    new: ComprehensionModel, old: ComprehensionModel, examples: Sequence[Example]
-) -> list[float]:
-    """The new model's mean log loss less the old one's. A HIT's guesses are not independent."""
+def loss_by_hit(held_out: Sequence[Outcome]) -> dict[int, float]:
+    """Mean log loss. A HIT's guesses are not independent, so tests of significance count HITs."""
     by_hit = defaultdict(list)
-    for now, before in zip(outcomes(new, examples), outcomes(old, examples), strict=True):
-        by_hit[now.hit].append(before.log_chance - now.log_chance)
-    return [float(np.mean(losses)) for losses in by_hit.values()]
+    for outcome in held_out:
+        by_hit[outcome.hit].append(-outcome.log_chance)
+    return {hit: sum(losses) / len(losses) for hit, losses in by_hit.items()}
 
 
 def correlations_differ(first: float, second: float, count: int) -> float:

@@ -1,24 +1,23 @@
-"""A trained model, its predictions, and its stored form."""
+"""A model and its predictions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from comprehension.engine.batch import Batch, group_into_batches
-from comprehension.engine.features import Feature, features_in
-from comprehension.engine.inference import Beliefs, weigh
+from comprehension.engine.batch import Batch, slots_per_batch
+from comprehension.engine.classmates import ClassHabits
+from comprehension.engine.features import features_in
+from comprehension.engine.features.kinds import Feature
+from comprehension.engine.inference import marginals
 from comprehension.engine.parallel import map_in_threads
+from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
 from comprehension.engine.puzzle import Puzzle, Slot
-from comprehension.engine.vocabulary import COPY_ID, SYMBOLS, Vocabulary
-from comprehension.engine.weights import Weights
-from language.cooccurrence import Associations
-
-FORMAT_VERSION = 1
-_TABLES = ("same_sentence", "adjacent")
-_TABLE_PARTS = ("data", "indices", "indptr")
+from comprehension.engine.scoring import LocalFeatures, pair_columns
+from comprehension.engine.vocabulary import BLANK_ID, COPY_ID, OTHER, Vocabulary
+from comprehension.engine.weights import Weights, baseline_from
+from language.lexicon import in_english_letters
 
 
 @dataclass(frozen=True)
@@ -41,99 +40,100 @@ class Prediction:
         copied = self.marginals[COPY_ID] if self.slot.foreign in self.slot.reference else 0
         return min(sum(map(self.chance_of, self.slot.reference)) + float(copied), 1.0)
 
-    def over_words(self) -> np.ndarray:
-        """The distribution given that the learner guesses a word: no blank, and no copy.
+    @property
+    def p_blank(self) -> float:
+        return float(self.marginals[BLANK_ID])
 
-        <COPY> is as like the foreign word as can be, so the paper's features would put it first
-        everywhere, though few people copy.
-        """
-        chances = self.marginals.copy()
-        chances[: len(SYMBOLS)] = 0
+    def over_words(self) -> np.ndarray:
+        """The distribution given that the learner guesses a word of the vocabulary."""
+        chances = self.marginals * self.vocabulary.is_word
         return chances / chances.sum()
 
     def top(self, count: int) -> list[tuple[str, float]]:
-        """The likeliest words. Of equals, the first in the vocabulary comes first."""
-        chances = self.over_words()
+        """The likeliest words, with their chances given that the learner guesses.
+
+        A model with no weights for the symbols takes <COPY> for a perfect cognate, and would put
+        it first everywhere. Only one that has them lists a copy, as it would be typed.
+        """
+        chances, words, copy = self.over_words(), self.vocabulary.words, ""
+        if OTHER in self.vocabulary.ids:
+            guessed = max(self.marginals[BLANK_ID + 1 :].sum(), 1e-30)
+            chances = self.marginals * self.vocabulary.is_word / guessed
+            if copy := in_english_letters(self.slot.foreign):
+                chances[self.vocabulary.ids.get(copy, COPY_ID)] += self.marginals[COPY_ID] / guessed
         lowest = np.partition(chances, -min(count, len(chances)))[-min(count, len(chances))]
         ids = np.flatnonzero((chances >= lowest) & (chances > 0))
+        # Of equals, the first in the vocabulary comes first.
         ids = ids[np.argsort(-chances[ids], kind="stable")[:count]]
-        return [(self.vocabulary.words[i], float(chances[i])) for i in ids]
+        return [(copy if i == COPY_ID else words[i], float(chances[i])) for i in ids]
 
 
 @dataclass(frozen=True)
 class ComprehensionModel:
-    groups: tuple[str, ...]
+    features: Sequence[Feature]
     vocabulary: Vocabulary
+    habits: ClassHabits
     weights: Weights
 
-    @property
-    def features(self) -> list[Feature]:
-        return features_in(self.groups)
+    @classmethod
+    def untrained(cls) -> "ComprehensionModel":
+        """The default preset, with each weight at its prior."""
+        features = features_in(PRESETS[DEFAULT_PRESET].groups)
+        priors = np.array([feature.prior for feature in features], dtype=float)
+        weights = Weights(priors, baseline=baseline_from(priors, features))
+        vocabulary = Vocabulary.without_pmi().including([OTHER])
+        return cls(features, vocabulary, ClassHabits.unknown(), weights)
+
+    def uses(self, group: str) -> bool:
+        return any(feature.group == group for feature in self.features)
 
     def predict(self, puzzle: Puzzle) -> list[Prediction]:
         return dict(self.predict_all([puzzle])).get(0, [])
 
     def predict_all(self, puzzles: Sequence[Puzzle]) -> Iterator[tuple[int, list[Prediction]]]:
         """Each puzzle's index with a prediction for each slot, in no set order."""
-        vocabulary = self.vocabulary.including(
-            word for puzzle in puzzles for slot in puzzle.slots for word in slot.reference
-        )
+        vocabulary = self.vocabulary.including(_words_suggested(puzzles))
 
         def infer(group: list[int]) -> list[tuple[int, list[Prediction]]]:
-            batch = Batch([puzzles[index] for index in group], vocabulary, self.features)
+            batch = Batch.of_puzzles([puzzles[index] for index in group], vocabulary, self.habits)
             weights = self.weights.of(batch.puzzles[0].learner)
-            scores = weigh(weights, batch.local_features())
-            self._hide_other_slots_new_words(scores, batch)
-            rows = iter(Beliefs(batch, weights, scores).marginals)
+            scores = LocalFeatures(batch, self.features, self.weights.baseline).scores(weights)
+            rows = iter(marginals(batch, scores, weights[pair_columns(self.features)]))
             return [
                 (index, [Prediction(slot, vocabulary, next(rows)) for slot in puzzles[index].slots])
                 for index in group
             ]
 
-        known = self.weights.personal
-        groups = group_into_batches(puzzles, lambda p: p.learner if p.learner in known else None)
-        for results in map_in_threads(infer, groups):
+        for results in map_in_threads(infer, self._batches(puzzles, slots_per_batch(vocabulary))):
             yield from results
 
-    def _hide_other_slots_new_words(self, scores: np.ndarray, batch: Batch) -> None:
-        """A new reference is a candidate for its own slot only, so batching changes nothing."""
-        known = len(self.vocabulary)
-        for row, slot in zip(scores, batch.slots, strict=True):
-            own = [batch.vocabulary.ids[word] for word in slot.reference]
-            kept = row[own]
-            row[known:] = -np.inf
-            row[own] = kept
+    def _batches(self, puzzles: Sequence[Puzzle], most_slots: int) -> list[list[int]]:
+        """Indexes of puzzles that use the same weights, with the same first words together."""
+        by_weights = defaultdict(list)
+        for index, puzzle in enumerate(puzzles):
+            if puzzle.slots:
+                by_weights[puzzle.learner in self.weights.personal and puzzle.learner].append(index)
+        groups: list[list[int]] = []
+        for indexes in by_weights.values():
+            filled = most_slots
+            if all(len(puzzles[index].slots) == 1 for index in indexes):
+                indexes.sort(key=lambda index: puzzles[index].slots[0].foreign)
+            for index in indexes:
+                if filled >= most_slots:
+                    groups.append([])
+                    filled = 0
+                groups[-1].append(index)
+                filled += len(puzzles[index].slots)
+        return groups
 
-    def to_stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        settings = {
-            "format_version": FORMAT_VERSION,
-            "groups": list(self.groups),
-            "features": [feature.name for feature in self.features],
-            "shared": self.weights.shared.tolist(),
-            "personal": {learner: own.tolist() for learner, own in self.weights.personal.items()},
-        }
-        arrays = {
-            f"{name}_{part}": getattr(getattr(self.vocabulary.pmi, name), part)
-            for name in _TABLES
-            for part in _TABLE_PARTS
-        }
-        arrays |= {"words": np.array(self.vocabulary.words)}
-        return settings, arrays | {"sounds": np.array(self.vocabulary.sounds.candidates)}
 
-    @classmethod
-    def from_stored(
-        cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]
-    ) -> "ComprehensionModel":
-        names = [feature.name for feature in features_in(settings["groups"])]
-        if settings["format_version"] != FORMAT_VERSION or settings["features"] != names:
-            raise ValueError("This comprehension model comes from another release. Train it again.")
-        words = arrays["words"].tolist()
-        shape = (len(words), len(words))
-        tables = (
-            sparse.csr_array(tuple(arrays[f"{name}_{part}"] for part in _TABLE_PARTS), shape=shape)
-            for name in _TABLES
-        )
-        vocabulary = Vocabulary(words, Associations(*tables), arrays["sounds"].tolist())
-        personal = {learner: np.array(own) for learner, own in settings["personal"].items()}
-        weights = Weights(np.array(settings["shared"]), personal)
-        return cls(tuple(settings["groups"]), vocabulary, weights)
+def _words_suggested(puzzles: Sequence[Puzzle]) -> set[str]:
+    """They may be new since training. Each is a candidate only at the slot that suggests it."""
+    words: set[str] = set()
+    for puzzle in puzzles:
+        for slot in puzzle.slots:
+            memory = slot.memory
+            traces = memory.learned + memory.learned_of_relatives + memory.wrong_before
+            words.update(slot.reference, (trace.word for trace in traces))
+    tallies = {id(t.counts): t.counts for puzzle in puzzles for t in puzzle.classmates}
+    return words.union(*tallies.values())

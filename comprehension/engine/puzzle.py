@@ -1,15 +1,28 @@
 """What the model sees of a submission: the words to guess, their context, and the history."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from comprehension.engine.history import Form, History, Memory
 from comprehension.engine.macaronic import Piece
-from comprehension.engine.normalisation import BLANK
-from language.lexicon import bare, words_in
+from language.lexicon import bare, distinct_words, words_in
+from language.masked_lm import Gapped
 
 ANONYMOUS = ""
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,;:!?')])")
+
+
+class Tally(NamedTuple):
+    """How many learners have made each guess at one foreign word."""
+
+    counts: Mapping[str, int] = {}
+    # Those of the counted guesses that this learner made. They must not predict themselves.
+    own: frozenset[str] = frozenset()
 
 
 class Slot(NamedTuple):
@@ -19,8 +32,7 @@ class Slot(NamedTuple):
     foreign: str
     reference: tuple[str, ...] = ()
     ipa: str = ""
-    rewarded: frozenset[str] = frozenset()
-    rejected: frozenset[str] = frozenset()
+    memory: Memory = Memory()
 
 
 class Observed(NamedTuple):
@@ -28,11 +40,17 @@ class Observed(NamedTuple):
     word: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Puzzle:
     learner: str
     slots: tuple[Slot, ...]
     context: tuple[Observed, ...] = ()
+    form: Form = Form()  # noqa: RUF009
+    # The visible English, with a gap for each slot. Empty if no word is visible.
+    gapped: Gapped = ()
+    # These two hold a row for each slot, and come from outside the learner's own play.
+    fillers: np.ndarray | None = None
+    classmates: tuple[Tally, ...] = ()
 
     @property
     def references(self) -> list[str]:
@@ -40,9 +58,11 @@ class Puzzle:
         hidden = [word for slot in self.slots for word in slot.reference]
         return hidden + [word for _, word in self.context]
 
+    def filled(self, fillers: Mapping[Gapped, np.ndarray]) -> "Puzzle":
+        return replace(self, fillers=fillers.get(self.gapped)) if self.gapped else self
 
-@dataclass(frozen=True)
-class Example:
+
+class Example(NamedTuple):
     """A puzzle with the learner's guess at each slot, normalised and as typed."""
 
     puzzle: Puzzle
@@ -51,51 +71,42 @@ class Example:
     hit: int
 
 
-class History:
-    """One learner's feedback so far. Record it in order of time, so that it only looks back."""
-
-    def __init__(self) -> None:
-        self._rewarded_in: dict[str, dict[str, int]] = defaultdict(dict)
-        self._rejected: dict[tuple[int | None, str], set[str]] = defaultdict(set)
-
-    def record(self, hit: int, foreign: str, guess: str, correct: bool) -> None:
-        if correct:
-            self._rewarded_in[bare(foreign)].setdefault(guess, hit)
-        elif guess != BLANK:
-            self._rejected[hit, bare(foreign)].add(guess)
-
-    def slot(
-        self, hit: int | None, position: int, foreign: str, reference: str, ipa: str = ""
-    ) -> Slot:
-        """The word as met in `hit`, which is None for a HIT that has not begun."""
-        word = bare(foreign)
-        rewarded = self._rewarded_in.get(word, {})
-        return Slot(
-            position,
-            word,
-            tuple(dict.fromkeys(words_in(reference))),
-            ipa,
-            rewarded=frozenset(guess for guess, first in rewarded.items() if first != hit),
-            rejected=frozenset(self._rejected.get((hit, word), ())),
-        )
-
-
 def puzzle_from(
     learner: str,
     shown: Iterable[Piece],
     references: Mapping[int, str],
     history: History,
+    time: float,
     hit: int | None = None,
 ) -> Puzzle:
     """Read a displayed sentence. Positions are in displayed order, and slots follow its boxes."""
+    shown = list(shown)
     slots, context, position = [], [], 0
     for piece in shown:
         width = 1
         if piece.kind == "box":
-            slots.append(history.slot(hit, position, piece.text, references[piece.token]))
+            word, reference = bare(piece.text), distinct_words(references[piece.token])
+            slots.append(Slot(position, word, reference, "", history.recall(word, time, hit)))
         elif piece.kind != "foreign":
-            words = words_in(piece.answer or piece.text)
+            words = _words(piece.answer or piece.text)
             context += [Observed(position + offset, word) for offset, word in enumerate(words)]
             width = max(len(words), 1)
         position += width
-    return Puzzle(learner, tuple(slots), tuple(context))
+    return Puzzle(learner, tuple(slots), tuple(context), history.form, gapped_english(shown))
+
+
+def gapped_english(shown: Iterable[Piece]) -> Gapped:
+    """An unlinked foreign word stands for no English, so it leaves no gap."""
+    between: list[list[str]] = [[]]
+    for piece in shown:
+        if piece.kind == "box":
+            between.append([])
+        elif piece.kind != "foreign":
+            between[-1].append(piece.answer or piece.text)
+    if len(between) == 1 or not any(_words(token) for tokens in between for token in tokens):
+        return ()
+    first, *rest = (_SPACE_BEFORE_PUNCTUATION.sub("", " ".join(tokens)) for tokens in between)
+    return (first[:1].upper() + first[1:], *rest)
+
+
+_words = lru_cache(maxsize=50_000)(words_in)

@@ -1,30 +1,53 @@
-"""Maximises the regularised log-likelihood of learners' guesses (equation 8).
+"""Maximises the regularised log-likelihood of learners' guesses (equation 8)."""
 
-Newton's method on the pseudo-likelihood gets close at a small cost. A few steps on the paper's own
-objective, by belief propagation, finish the job.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from comprehension.engine.batch import Batch, group_into_batches
-from comprehension.engine.features import Feature
-from comprehension.engine.likelihood import log_likelihood, pseudo_likelihood
-from comprehension.engine.newton import Derivatives, Newton, Objective
+from comprehension.engine.classmates import ClassHabits, Classmates
+from comprehension.engine.features import features_in
+from comprehension.engine.likelihood import log_likelihood
+from comprehension.engine.model import ComprehensionModel
+from comprehension.engine.newton import (
+    Derivatives,
+    Objective,
+    Penalty,
+    maximise,
+    newton_step,
+    totals,
+)
 from comprehension.engine.parallel import map_in_threads
+from comprehension.engine.presets import Preset
 from comprehension.engine.puzzle import ANONYMOUS, Example
-from comprehension.engine.vocabulary import Vocabulary
-from comprehension.engine.weights import Weights
+from comprehension.engine.shortlists import Shortlists, draw_shortlists
+from comprehension.engine.splits import later_hits
+from comprehension.engine.vocabulary import OTHER, Vocabulary
+from comprehension.engine.weights import Weights, baseline_from
 
+# The paper's λ. It holds for learners' own weights until held-out guesses can choose.
 REGULARISATION = 0.2
-# A learner's weights have settled when a step promises less than this, in nats a guess.
-TOLERANCE = 2e-3
-_FIRST_LOOK = 300
+REGULARISATIONS = (0.05, 0.2, 0.8, 3.2, 12.8, 51.2)
+# The λ of shared weights in a preset that has priors.
+_TRUST_IN_PRIORS = 1.0
+_FEWEST_GUESSES_TO_CHOOSE = 100
+# In nats. Another λ that gains less than this on held-out guesses may just have been lucky.
+_CLEAR_GAIN = 2.0
+# Training ends when a step promises less than this, in nats a guess.
+TOLERANCE = 5e-4
+# Shortlists share this many cells between them, within the limits on each one's size.
+_CELLS = 1_000_000
+_SHORTLIST_SIZES = (16, 100)
+# Each copy of a guess is thinned in its own way. With few guesses, one draw would be too noisy.
+_FEW_GUESSES = 12_000
+_MOST_COPIES = 4
+_PILOT_GUESSES = 3_000
+_PILOT_SHORTLIST = 80
+_EXAMPLES_PER_GROUP = 250
 
-Likelihood = Callable[[Batch, np.ndarray, np.ndarray], Derivatives]
 Progress = Callable[[float], None]
 
 
@@ -34,100 +57,193 @@ def no_progress(fraction: float) -> None:
 
 @dataclass(frozen=True)
 class Fit:
-    weights: Weights
+    model: ComprehensionModel
     # The mean curvature of one guess: how much each direction in weights changes behaviour.
     information: np.ndarray
+    guesses: Counter[str]
+    # The λ of learners' own weights.
+    regularisation: float
 
 
-def fit(
-    examples: Sequence[Example],
-    vocabulary: Vocabulary,
-    features: Sequence[Feature],
-    *,
-    user_adapted: bool = True,
-    regularisation: float = REGULARISATION,
-    tolerance: float = TOLERANCE,
-    start: Weights | None = None,
-    progress: Progress = no_progress,
-) -> Fit:
-    """`start` should come from a fit to nearly the same examples."""
-    learners = sorted({e.puzzle.learner for e in examples if user_adapted} - {ANONYMOUS})
-    guesses = _Guesses(examples, vocabulary, features, learners)
-    first = start or _first_look(examples, vocabulary, features, regularisation)
-    rows = np.array([first.shared, *map(first.of, learners)])
-    # The shared row has no guesses of its own unless some are anonymous. It just follows.
-    newton = Newton(
-        rows, regularisation, tolerance * np.where(guesses.counts, guesses.counts, np.inf)
-    )
+def vocabulary_for(
+    examples: Sequence[Example], preset: Preset, english: Sequence[str] = (), size: int = 0
+) -> Vocabulary:
+    """All references and normalised guesses (section 4.2), and frequent words.
 
-    rough = guesses.objective(pseudo_likelihood, lambda done: progress(0.25 * done))
-    # With one guess a submission, the two objectives are the same.
-    is_joint = any(len(example.guesses) > 1 for example in examples)
-    if start and is_joint:
-        newton.take_curvature(rough)
-    else:
-        newton.maximise(rough)
-    information = newton.curvatures.sum(axis=0) / guesses.counts.sum()
-    if is_joint:
-        exact = guesses.objective(log_likelihood, lambda done: progress(0.25 + 0.75 * done))
-        newton.maximise(exact, standard_errors=2)
-    progress(1)
-    shared, *totals = newton.weights
-    personal = {learner: total - shared for learner, total in zip(learners, totals, strict=True)}
-    return Fit(Weights(shared, personal), information)
+    Only a preset with weights for the symbols can use more than the paper's number, up to `size`.
+    """
+    references = {word for example in examples for word in example.puzzle.references}
+    guesses = {guess for example in examples for guess in example.guesses}
+    if "symbols" in preset.groups:
+        vocabulary = Vocabulary.build(references, english, rare=guesses | {OTHER})
+        return vocabulary.widened(size) if size else vocabulary
+    return Vocabulary.build(references | guesses, english)
 
 
-def _first_look(
-    examples: Sequence[Example],
-    vocabulary: Vocabulary,
-    features: Sequence[Feature],
-    regularisation: float,
-) -> Weights:
-    """Shared weights from a sample, so that the long steps from zero are cheap."""
-    sample = _Guesses(examples[:: max(len(examples) // _FIRST_LOOK, 1)], vocabulary, features, [])
-    newton = Newton(np.zeros((1, len(features))), regularisation, sample.counts * TOLERANCE)
-    newton.maximise(sample.objective(pseudo_likelihood, no_progress))
-    return Weights(newton.weights[0])
+class _Group(NamedTuple):
+    row: int
+    is_later: bool
+    weight: float
+    lists: Shortlists
 
 
-class _Guesses:
-    """Examples in batches, by row of weights. Row 0 takes everyone who is not in `learners`."""
+class TrainingSet:
+    """Examples made ready for any number of fits."""
 
     def __init__(
         self,
         examples: Sequence[Example],
         vocabulary: Vocabulary,
-        features: Sequence[Feature],
-        learners: Sequence[str],
+        preset: Preset,
+        progress: Progress = no_progress,
     ) -> None:
-        rows = {learner: row for row, learner in enumerate(learners, start=1)}
-        puzzles = [example.puzzle for example in examples]
-        self.batches: list[list[tuple[Batch, np.ndarray]]] = [[] for _ in range(len(rows) + 1)]
-        for group in group_into_batches(puzzles, lambda puzzle: rows.get(puzzle.learner, 0)):
-            batch = Batch([puzzles[index] for index in group], vocabulary, features)
-            ids = [vocabulary.ids[guess] for index in group for guess in examples[index].guesses]
-            self.batches[rows.get(batch.puzzles[0].learner, 0)].append((batch, np.array(ids)))
-        self.counts = np.array([sum(len(ids) for _, ids in row) for row in self.batches])
+        self.features, self._preset = features_in(preset.groups), preset
+        self.classmates = Classmates(examples)
+        self._examples, self._count = list(examples), _count_guesses(examples)
+        self._copies = 1
+        if "classmates" in preset.groups:
+            self._copies = int(np.clip(_FEW_GUESSES / self._count, 1, _MOST_COPIES))
+        self._size = int(np.clip(_CELLS / (self._copies * self._count), *_SHORTLIST_SIZES))
 
-    def objective(self, likelihood: Likelihood, progress: Progress) -> Objective:
-        passes = count()
+        habits = ClassHabits.unknown()
+        if "popularity" in preset.groups:
+            habits = ClassHabits.of(examples, self.classmates, vocabulary)
+        priors = Weights(np.array([feature.prior for feature in self.features], dtype=float))
+        self._model = ComprehensionModel(self.features, vocabulary, habits, priors)
+        self._model = replace(self._model, weights=self._pilot(examples))
+        self._rows: dict[str, int] = {}
+        self._groups = self._draw(examples, progress)
 
-        def evaluate(weights: np.ndarray, rows: np.ndarray) -> Iterator[tuple[int, Derivatives]]:
-            work = [(*batch, weights[row]) for row in rows for batch in self.batches[row]]
-            parts = map_in_threads(lambda arguments: likelihood(*arguments), work)
-            # The number of passes is not known ahead, so each takes half of the bar that is left.
-            left = 0.5 ** next(passes)
-            for done, row in enumerate(rows, start=1):
-                yield row, _sum([next(parts) for _ in self.batches[row]], weights.shape[1])
-                progress(1 - left + left / 2 * done / len(rows))
+    def add(self, later: Sequence[Example], progress: Progress = no_progress) -> None:
+        """Later play, whose guesses are in the vocabulary. The class's habits stay as they were."""
+        self._examples += later
+        self._count += _count_guesses(later)
+        self.classmates = Classmates(self._examples)
+        self._groups += self._draw(later, progress)
 
-        return evaluate
+    def fit(
+        self,
+        *,
+        user_adapted: bool = True,
+        without: Collection[str] = (),
+        start: Fit | None = None,
+        regularisation: float | None = None,
+        tolerance: float = TOLERANCE,
+    ) -> Fit:
+        """`without` names feature groups whose weights stay zero. `start` also gives its λ."""
+        first = (start.model if start else self._model).weights
+        nothing = np.zeros_like(first.shared)
+        point = np.array([first.shared, *(first.personal.get(w, nothing) for w in self._rows)])
+        if not user_adapted and first.newcomer is not None:
+            point[0] = first.newcomer
+        penalty = self._penalty(user_adapted, without)
+        point[0, np.setdiff1d(range(len(self.features)), penalty.free)] = 0
+        point[1:, np.setdiff1d(range(len(self.features)), penalty.personal)] = 0
+        if regularisation is None and start:
+            regularisation = start.regularisation
+        if regularisation is None:
+            point, regularisation = self._choose_regularisation(point, penalty)
+        (shared, *own), _, found = maximise(
+            _objective(self._groups),
+            point,
+            penalty._replace(own=regularisation),
+            tolerance * self._count,
+        )
+        assert found.curvature is not None
+        personal = dict(zip(self._rows, own, strict=True)) if user_adapted else {}
+        newcomer = None
+        if personal and self._preset.uses_priors:
+            newcomer = self.fit(
+                user_adapted=False, without=without, start=start
+            ).model.weights.shared
+        model = replace(self._model, weights=Weights(shared, personal, newcomer, first.baseline))
+        guesses = Counter(e.puzzle.learner for e in self._examples for _ in e.guesses)
+        return Fit(model, found.curvature.sum(axis=0) / self._count, guesses, regularisation)
+
+    def _choose_regularisation(
+        self, point: np.ndarray, penalty: Penalty
+    ) -> tuple[np.ndarray, float]:
+        """Fit on each learner's earlier HITs, and take the λ that best predicts the later ones."""
+        earlier, later = ([g for g in self._groups if g.is_later == is_] for is_ in (False, True))
+        held_out = sum(group.weight * len(group.lists.guessed_cells) for group in later)
+        if held_out < _FEWEST_GUESSES_TO_CHOOSE or not len(penalty.personal):
+            return point, REGULARISATION
+        middle = penalty._replace(own=REGULARISATIONS[2])
+        _, point, found = maximise(_objective(earlier), point, middle, 10 * TOLERANCE * self._count)
+        # From near one optimum, a single step comes close to each of the others.
+        optima = {
+            own: point + newton_step(point, found, penalty._replace(own=own))[0]
+            for own in REGULARISATIONS
+        }
+        values = {own: _objective(later)(totals(at), False).value for own, at in optima.items()}
+        values[REGULARISATION] += _CLEAR_GAIN
+        best = max(values, key=values.__getitem__)
+        return optima[best], best
+
+    def _penalty(self, user_adapted: bool, without: Collection[str] = ()) -> Penalty:
+        free = [(n, f) for n, f in enumerate(self.features) if f.group not in without]
+        return Penalty(
+            np.array(
+                [feature.prior * self._preset.uses_priors for feature in self.features], dtype=float
+            ),
+            np.array(
+                [feature.scale if self._preset.uses_priors else 1.0 for feature in self.features]
+            ),
+            _TRUST_IN_PRIORS if self._preset.uses_priors else REGULARISATION,
+            REGULARISATION,
+            np.array([number for number, _ in free]),
+            np.array([n for n, feature in free if feature.personal and user_adapted], dtype=int),
+        )
+
+    def _pilot(self, examples: Sequence[Example]) -> Weights:
+        """Rough shared weights from a sample, with no classmates: to draw good shortlists with."""
+        share = min(_PILOT_GUESSES / self._count, 1)
+        sample = Random(0).sample(examples, max(round(share * len(examples)), 1))
+        drawn = draw_shortlists(_in_groups(sample), self._model, _PILOT_SHORTLIST, no_progress)
+        objective = _objective([_Group(0, False, 1, lists) for lists in drawn])
+        point, tolerance = self._model.weights.shared[None], 4 * TOLERANCE * share * self._count
+        [weights], _, _ = maximise(objective, point, self._penalty(False), tolerance)
+        return Weights(weights, baseline=baseline_from(weights, self.features))
+
+    def _draw(self, examples: Sequence[Example], progress: Progress) -> list[_Group]:
+        later = {example.hit for example in later_hits(examples).test}
+        alike: dict[tuple[int, bool], list[Example]] = defaultdict(list)
+        for example in examples:
+            learner, row = example.puzzle.learner, 0
+            if learner != ANONYMOUS:
+                row = self._rows.setdefault(learner, len(self._rows) + 1)
+            if "classmates" in self._preset.groups:
+                example = self.classmates.inform_own(example)
+            alike[row, row > 0 and example.hit in later] += self._copies * [example]
+        keyed = [(key, group) for key, own in alike.items() for group in _in_groups(own)]
+        drawn = draw_shortlists([group for _, group in keyed], self._model, self._size, progress)
+        return [
+            _Group(*key, 1 / self._copies, lists)
+            for (key, _), lists in zip(keyed, drawn, strict=True)
+        ]
 
 
-def _sum(parts: Sequence[Derivatives], width: int) -> Derivatives:
-    curvatures = [part.curvature for part in parts if part.curvature is not None]
-    return Derivatives(
-        sum(part.value for part in parts),
-        sum((part.gradient for part in parts), np.zeros(width)),
-        np.sum(curvatures, axis=0) if curvatures else None,
-    )
+def _count_guesses(examples: Sequence[Example]) -> int:
+    return sum(len(example.guesses) for example in examples)
+
+
+def _in_groups(examples: list[Example]) -> list[list[Example]]:
+    starts = range(0, len(examples), _EXAMPLES_PER_GROUP)
+    return [examples[start : start + _EXAMPLES_PER_GROUP] for start in starts]
+
+
+def _objective(groups: Sequence[_Group]) -> Objective:
+    def evaluate(weights: np.ndarray, with_curvature: bool) -> Derivatives:
+        value, gradient = 0.0, np.zeros_like(weights)
+        curvature = np.zeros((*weights.shape, weights.shape[1])) if with_curvature else None
+        parts = map_in_threads(
+            lambda group: log_likelihood(group.lists, weights[group.row], with_curvature), groups
+        )
+        for group, part in zip(groups, parts, strict=True):
+            value += group.weight * part.value
+            gradient[group.row] += group.weight * part.gradient
+            if curvature is not None and part.curvature is not None:
+                curvature[group.row] += group.weight * part.curvature
+        return Derivatives(value, gradient, curvature)
+
+    return evaluate

@@ -7,6 +7,8 @@ from django.urls import URLPattern
 from lms import training
 from lms.admin.base import RecordAdmin, subject_url
 from lms.models import ModelVersion
+from lms.panels import render_panels
+from lms.registry import Hook
 
 
 @admin.register(ModelVersion)
@@ -32,7 +34,10 @@ class ModelVersionAdmin(RecordAdmin):
 
     def panels(self, request: HttpRequest, obj: ModelVersion) -> list[str]:
         context = {"version": obj, "metrics": training.describe_metrics(obj)}
-        return [render_to_string("admin/lms/version.html", context, request)]
+        return [
+            render_to_string("admin/lms/version.html", context, request),
+            *render_panels(Hook.VERSION_PANEL, request, obj),
+        ]
 
     def _publish(self, request: HttpRequest, version: ModelVersion) -> HttpResponse:
         if problem := training.why_unusable(version):

@@ -8,8 +8,9 @@ from tests.helpers import command
 
 TEXTS = "foreign,english,links\nein Haus,a house,0-0 1-1\n"
 WORDS = {"haus": "house", "wasser": "water", "buch": "book", "milch": "milk", "garten": "garden"}
+LOOK_ALIKES = dict(zip(WORDS, ["has", "washer", "bush", "mulch", "garter"], strict=True))
 GUESSES = "learner,foreign,reference,guess\n" + "".join(
-    f"p{n},{foreign},{english},{english if (n + len(foreign)) % 3 else 'bush'}\n"
+    f"p{n},{foreign},{english},{english if (n + len(foreign)) % 3 else LOOK_ALIKES[foreign]}\n"
     for n in range(4)
     for foreign, english in WORDS.items()
 )
@@ -49,11 +50,14 @@ def test_simulated_learners_never_join_real_ones(learner, sentence):
         command("simulate_learners", "--course=german")
 
 
-def test_predict_guesses_prints_a_line_a_row(table):
+@pytest.mark.parametrize("preset", ["full", "paper"])
+def test_predict_guesses_prints_a_line_a_row(table, preset):
     rows = table(
         "learner,foreign,reference,context\n,Finger,,\np1,haus,house,my ___ .\n,haus,house,\n"
     )
-    output = command("predict_guesses", rows, "--train", table(GUESSES, "train.csv"))
+    output = command(
+        "predict_guesses", rows, "--train", table(GUESSES, "train.csv"), "--preset", preset
+    )
     unknown, known, anonymous = map(json.loads, output.splitlines())
     assert len(unknown["top"]) == 50
     assert unknown["top"][0][0] == "finger"
@@ -71,7 +75,10 @@ def test_a_context_needs_its_gap(table):
 def test_evaluate_guesses_prints_the_papers_tables(table):
     output = command("evaluate_guesses", table(GUESSES), "--folds=2")
     assert "holding out learners, in 2 folds: 20 guesses" in output
-    assert all(part in output for part in ("recall@25", "User-adapted", "Table 3", "Cognate"))
+    assert all(
+        part in output
+        for part in ("recall@25", "User-adapted", "Table 3", "Cognate", "Calibration", "AUC")
+    )
 
 
 def test_evaluating_a_course_with_no_play_says_why(course):

@@ -76,8 +76,10 @@ def test_history_in_training_examples_looks_only_backwards(course, learner, hit)
     play.submit(hit, 1, ALL_RIGHT)
     play.submit(play.start_hit(learner), 1, ALL_RIGHT)
     first, second = course_examples(course)
-    assert [slot.rewarded for slot in first.puzzle.slots] == [set()] * 4
-    assert [slot.rewarded for slot in second.puzzle.slots] == [{w} for w in ALL_RIGHT.values()]
+    assert [slot.memory.rewarded for slot in first.puzzle.slots] == [set()] * 4
+    assert [slot.memory.rewarded for slot in second.puzzle.slots] == [
+        {w} for w in ALL_RIGHT.values()
+    ]
 
 
 def test_an_lms_plays_through_the_api(api, learner, sentence):

@@ -3,13 +3,15 @@
 import pytest
 from django.db import transaction
 
-from comprehension import play, training
+from comprehension import contexts, play, training
 from comprehension.apps import KIND
-from comprehension.models import Sentence
+from comprehension.examples import course_examples
+from comprehension.models import Evaluation, Sentence
 from comprehension.simulation import simulate
 from comprehension.texts import import_sentences
+from language import masked_lm
 from lms.models import Course, ModelFile, ModelVersion, Predictor
-from tests.helpers import STORIES, api_for, command, signed_in
+from tests.helpers import STORIES, api_for, command, signed_in, work
 
 pytestmark = pytest.mark.django_db
 API = "/api/v1/courses/german"
@@ -21,8 +23,10 @@ def _trained(django_db_setup, django_db_blocker):
         course = Course.objects.create(slug="german", title="German 1", language="de")
         import_sentences(course, STORIES[:24], "Stories")
         # The last learner plays nine HITs, one too few for a cluster.
-        simulate(course, 13, 13 * 10 - 1, seed=0, report=lambda *_: None)
+        simulate(course, 17, 17 * 10 - 1, seed=0, report=lambda *_: None)
         command("train", "comprehension", "--course=german")
+        assert not Evaluation.objects.exists()  # The command leaves that to the workers.
+        work()
         yield
         transaction.set_rollback(True)
 
@@ -38,24 +42,24 @@ def version(course):
 
 
 def test_the_version_records_how_it_was_made(version):
-    assert (version.number, version.preset, version.format_version) == (1, "paper", 1)
+    assert (version.number, version.preset, version.format_version) == (1, "full", 2)
     assert version.resources["corpus"] == "none"
     assert 0.05 < version.metrics["recall_at_1"] < version.metrics["recall_at_25"]
-    assert len(version.findings["personal"]) == 13
+    assert len(version.findings["personal"]) == 17
 
 
 def test_clusters_hold_the_learners_with_ten_hits(api):
     body = api.get(f"{API}/clusters/").json()
     members = sorted(learner for cluster in body["results"] for learner in cluster["learners"])
-    assert members == [f"sim-{number:03}" for number in range(1, 13)]
+    assert members == [f"sim-{number:03}" for number in range(1, 17)]
     by_name = {cluster["name"]: cluster["learners"] for cluster in body["results"]}
-    assert by_name["Relies on spelling"] == ["sim-001", "sim-005", "sim-009"]
-    assert by_name["Relies on sound"] == ["sim-002", "sim-006", "sim-010"]
+    assert by_name["Relies on spelling"] == ["sim-001", "sim-005", "sim-009", "sim-013"]
+    assert by_name["Relies on sound"] == ["sim-002", "sim-006", "sim-010", "sim-014"]
 
 
 def test_predictions_are_paged_and_name_their_version(api):
     page = api.get(f"{API}/learners/sim-001/predictions/").json()
-    assert (len(page["results"]), page["model_version"], len(page["weights"])) == (10, 1, 6)
+    assert (len(page["results"]), page["model_version"], len(page["weights"])) == (10, 1, 12)
     words = {word["foreign"]: word for word in page["results"][0]["words"]}
     assert words["Garten"]["p_correct"] > words["einen"]["p_correct"]
     assert words["Garten"]["guesses"][0]["word"] == "garden"
@@ -94,7 +98,7 @@ def test_the_dashboard_and_the_admin_show_clusters_weights_and_predictions(
 
 
 def test_a_learner_with_few_hits_is_said_to_have_too_few(instructor):
-    page = signed_in(instructor).get("/courses/german/learners/sim-013/").text
+    page = signed_in(instructor).get("/courses/german/learners/sim-017/").text
     assert "too few to put them in a group" in page
 
 
@@ -111,12 +115,53 @@ def test_a_new_model_meets_the_live_one_only_on_hits_that_neither_has_seen(cours
     def extra_losses():
         return training.train(course, "paper", version, lambda *_: None).extra_losses
 
+    del version.findings["held_out_losses"]  # As in format 1.
     assert extra_losses() == []
     # Pretend that the live version, which has seen everything, stopped short of the last six HITs.
     version.findings["last_hit"] -= 6
     losses = extra_losses()
     assert len(losses) == 6
     assert sum(losses) > 0
+
+
+def test_a_worse_version_is_held_back_and_an_equal_one_goes_live_with_the_same_groups(api, course):
+    def groups():
+        body = api.get(f"{API}/clusters/").json()
+        return body["model_version"], [(c["id"], c["name"], c["learners"]) for c in body["results"]]
+
+    _, before = groups()
+    command("train", "comprehension", "--course=german", "--preset=paper")
+    assert "significantly worse" in ModelVersion.objects.get(number=2).held_back
+    assert groups() == (1, before)
+    command("train", "comprehension", "--course=german")
+    assert groups() == (3, before)
+
+
+def test_the_admin_shows_the_evaluation_that_followed_training(course, version, staff):
+    results = version.evaluation.results
+    assert results["basic"]["guesses"] == sum(band["guesses"] for band in results["reliability"])
+    ablations = {ablation["removed"]: ablation for ablation in results["ablations"]}
+    assert ablations["cognate"]["log_likelihood"] < results["user_adapted"]["log_likelihood"]
+    assert ablations["cognate"]["p"]["log_likelihood"] < 0.001
+    for path in (f"modelversion/{version.pk}", f"course/{course.pk}"):
+        page = signed_in(staff).get(f"/admin/lms/{path}/change/").text
+        assert all(part in page for part in ("Table 1", "Table 3", "Figure 4", "Figure 5"))
+        assert f"{results['user_adapted']['recall_at_25']:.1%}" in page
+        assert page.count("<circle") > results["basic"]["guesses_with_quality"]
+
+
+def test_only_a_learner_the_model_knows_well_has_enough_evidence(api, course):
+    course.learners.create(external_id="new")
+    assert [
+        api.get(f"{API}/learners/{learner}/predictions/?limit=1").json()["little_evidence"]
+        for learner in ("sim-001", "sim-017", "new")
+    ] == [False, True, True]
+
+
+def test_simulation_leaves_training_nothing_to_read(course, monkeypatch):
+    monkeypatch.setattr(masked_lm, "_encoder", None)
+    examples = contexts.with_fillers(course, course_examples(course), lambda _: None)
+    assert sum(example.puzzle.fillers is not None for example in examples) > len(examples) / 2
 
 
 def test_a_damaged_model_is_named_as_the_cause(course, version, instructor):

@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
-from comprehension.engine.word_guesses import GuessLog
 from comprehension.guess_files import read_guesses
 from lms.management.base import FileCommand, progress_bar
 
@@ -24,27 +23,14 @@ class Command(FileCommand):
         parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET)
 
     def handle(self, *, file: Path, train: Path, preset: str, **options: Any) -> None:
-        from comprehension.engine.features import features_in
-        from comprehension.engine.model import ComprehensionModel
-        from comprehension.engine.training import fit
-        from comprehension.engine.vocabulary import Vocabulary
+        from comprehension.file_models import predict_rows
 
-        rows = read_guesses(file, with_guesses=False)
-        log = GuessLog(read_guesses(train, with_guesses=True))
-        lines = {}
+        rows, lines = read_guesses(file, with_guesses=False), {}
+        known = read_guesses(train, with_guesses=True)
         with progress_bar() as report:
-            vocabulary = Vocabulary.of(log.examples)
-            fitted = fit(
-                log.examples,
-                vocabulary,
-                features_in(PRESETS[preset]),
-                progress=lambda done: report("Training", 0.7 * done),
-            )
-            model = ComprehensionModel(PRESETS[preset], vocabulary, fitted.weights)
-            for index, [prediction] in model.predict_all([log.puzzle(row) for row in rows]):
+            for index, prediction in predict_rows(rows, known, preset, report):
                 top = [[word, _rounded(chance)] for word, chance in prediction.top(TOP)]
                 lines[index] = json.dumps({"top": top, "p_correct": _rounded(prediction.p_correct)})
-                report("Predicting", 0.7 + 0.3 * len(lines) / len(rows))
         for index in range(len(rows)):
             self.stdout.write(lines[index])
 

@@ -25,11 +25,14 @@ class Command(SiteCommand):
             raise CommandError(f"A worker is already training this model, as job {job.pk}.")
         # With no site running, nothing else would score with the new version.
         for follow_up in predictor.jobs.filter(state=Job.State.QUEUED):
-            self._run(follow_up)
+            if registry.JOBS[follow_up.kind].is_urgent:
+                self._run(follow_up)
         self.print_table(training.describe_metrics(job.version))
         self.say(f"{job.version} is {'live' if job.version.is_live else 'not live'}.")
         if job.version.held_back:
             self.say(job.version.held_back)
+        for waiting in predictor.jobs.filter(state=Job.State.QUEUED):
+            self.say(f"{waiting} is left for the workers of `serve`.")
 
     def _run(self, job: Job) -> Job:
         with progress_bar() as report:

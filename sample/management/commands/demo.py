@@ -4,7 +4,7 @@ from django.core.management.base import CommandError
 
 from comprehension.apps import KIND as COMPREHENSION
 from essays.apps import KIND as ESSAYS
-from lms import training
+from lms import registry, training
 from lms.management.base import progress_bar
 from lms.management.commands import serve
 from lms.models import Job, Predictor
@@ -40,8 +40,11 @@ class Command(serve.Command):
     def _wait_for(self, site: Site, started: list[Job]) -> None:
         """Until the workers have trained the models and scored the essays."""
         trainings = Job.objects.filter(pk__in=[job.pk for job in started])
+        needed = [name for name, kind in registry.JOBS.items() if kind.is_urgent]
         pending = Job.objects.filter(
-            predictor__in=[job.predictor for job in started], state__in=Job.ACTIVE
+            kind__in=[registry.TRAIN, *needed],
+            predictor__in=[job.predictor for job in started],
+            state__in=Job.ACTIVE,
         )
         with progress_bar() as report:
 

@@ -4,9 +4,10 @@ import pytest
 
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.game import IllegalMove, play_round
+from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.normalisation import BLANK, COPY, normalise
-from comprehension.engine.puzzle import History, Observed, puzzle_from
+from comprehension.engine.puzzle import Observed, puzzle_from
 from comprehension.engine.rubric import judge
 from language.vectors import best_similarity
 
@@ -88,7 +89,7 @@ def test_a_right_guess_stays_on_screen_and_becomes_context():
     assert [clue.foreign for clue in played.clues] == ["Der"]
 
     references = {token: BITEXT.reference(token) for token in sentence.boxes}
-    puzzle = puzzle_from("a", sentence.pieces(), references, History())
+    puzzle = puzzle_from("a", sentence.pieces(), references, History(), time=0)
     assert puzzle.context == (Observed(0, "the"), Observed(1, "dog"))
     assert [(slot.position, slot.foreign) for slot in puzzle.slots] == [
         (2, "sieht"),
@@ -99,9 +100,9 @@ def test_a_right_guess_stays_on_screen_and_becomes_context():
 
 def test_rewards_count_in_later_hits_and_rejections_only_in_their_own():
     history = History()
-    history.record(1, "Hund", "hand", correct=False)
-    history.record(1, "Hund", BLANK, correct=False)
-    history.record(1, "Hund", "dog", correct=True)
-    same, later = history.slot(1, 0, "hund", "dog"), history.slot(2, 0, "HUND", "dog")
+    history.record(1, 0, "hund", "hand", correct=False)
+    history.record(1, 0, "hund", BLANK, correct=False)
+    history.record(1, 0, "hund", "dog", correct=True)
+    same, later = history.recall("hund", 0, hit=1), history.recall("hund", 0, hit=2)
     assert (same.rewarded, same.rejected) == (set(), {"hand"})
     assert (later.rewarded, later.rejected) == ({"dog"}, set())

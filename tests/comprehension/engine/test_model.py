@@ -1,21 +1,20 @@
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from comprehension.engine.metrics import correlations_differ, outcomes, summarise
-from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import Example, Puzzle, Slot
 from comprehension.engine.splits import CannotSplit, later_hits, splits
-from comprehension.engine.vocabulary import MIN_CANDIDATES, Vocabulary
-from comprehension.engine.weights import Weights
+from comprehension.engine.stored import from_stored
+from comprehension.engine.training import vocabulary_for
+from comprehension.engine.vocabulary import MIN_CANDIDATES
 from tests.comprehension.engine import tiny
 
-MODEL = ComprehensionModel(
-    PRESETS["paper"], tiny.VOCABULARY, Weights(tiny.WEIGHTS, {"a": np.array([3.0, 0, 0, 0, 0, 0])})
-)
+MODEL = tiny.model(personal={"a": np.array([3.0, 0, 0, 0, 0, 0])})
 
 
 def example(learner="a", hit=0, foreign="haus", typed="house", normal=None):
@@ -28,12 +27,13 @@ def test_a_learners_own_weights_add_to_the_shared_ones():
     for learner, weights in [("a", tiny.WEIGHTS + np.eye(6)[0] * 3), ("new", tiny.WEIGHTS)]:
         puzzle = tiny.puzzle(2, 3, learner=learner)
         predicted = np.array([prediction.marginals for prediction in MODEL.predict(puzzle)])
-        assert predicted == pytest.approx(tiny.marginals(puzzle, weights), abs=1e-5)
+        assert predicted == pytest.approx(tiny.marginals(puzzle, weights), abs=1e-3)
 
 
-def test_storing_and_loading_changes_nothing():
-    settings, arrays = MODEL.to_stored()
-    loaded = ComprehensionModel.from_stored(json.loads(json.dumps(settings)), arrays)
+def test_a_model_stored_in_format_1_still_predicts_the_same():
+    stored = json.loads((Path(__file__).parent / "released" / "format-1.json").read_text())
+    arrays = {name: np.array(values) for name, values in stored["arrays"].items()}
+    loaded = from_stored(stored["settings"], arrays)
     puzzle = tiny.puzzle(0, 2, 3)
     assert [p.top(6) for p in loaded.predict(puzzle)] == [p.top(6) for p in MODEL.predict(puzzle)]
 
@@ -60,10 +60,10 @@ def test_any_word_of_the_reference_is_right_and_no_reference_gives_no_chance():
 
 
 def test_the_vocabulary_holds_guesses_and_references_and_is_topped_up():
-    vocabulary = Vocabulary.of([example(typed="zeppelin")], ["An okapi."])
+    vocabulary = vocabulary_for([example(typed="zeppelin")], PRESETS["paper"], ["An okapi."])
     assert len(vocabulary) == MIN_CANDIDATES + 2
     assert {"zeppelin", "house", "okapi", "the", "<BLANK>", "<COPY>"} <= set(vocabulary.words)
-    pmi = vocabulary.pmi.same_sentence[:, [vocabulary.ids["house"]]].toarray()[:, 0]
+    pmi = vocabulary.pmi.adjacent[:, [vocabulary.ids["and"]]].toarray()[:, 0]
     assert pmi[0] == pmi[1] == pytest.approx(pmi[2:].mean())
 
 

@@ -7,11 +7,11 @@ from scipy.optimize import minimize
 
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.clusters import find_clusters
-from comprehension.engine.features import FEATURES
 from comprehension.engine.macaronic import MacaronicSentence
+from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import ANONYMOUS, Example
-from comprehension.engine.simulation import Habits, SimulatedLearner
-from comprehension.engine.training import REGULARISATION, fit
+from comprehension.engine.simulation import STRATEGIES, SimulatedLearner
+from comprehension.engine.training import REGULARISATION, TrainingSet
 from comprehension.engine.vocabulary import Vocabulary
 from tests.comprehension.engine import tiny
 from tests.helpers import STORIES
@@ -22,9 +22,8 @@ PLANTED = {
 }
 
 
-@pytest.fixture(scope="module")
-def recovered():
-    """Six learners, who follow the model exactly, play the real game over one story."""
+def fit_to_simulated_play(strategies, rounds):
+    """The learners follow the paper's model exactly, and play the real game over one story."""
     rows, random = STORIES[:12], Random(0)
     # A copy of "und" is a dictionary word, not <COPY>, so it would not be stored as it was drawn.
     bitexts = [
@@ -32,41 +31,52 @@ def recovered():
     ]
     vocabulary = Vocabulary.build(english=[row["english"] for row in rows], size=200)
     examples = []
-    for number, strategy in enumerate(3 * list(PLANTED)):
-        name = f"{strategy} {number}"
-        learner = SimulatedLearner(name, PLANTED[strategy], vocabulary, random, Habits())
-        for hit, bitext in enumerate(8 * bitexts):
-            for puzzle, played in learner.play(MacaronicSentence.start(bitext), hit, "de"):
+    for number, strategy in enumerate(strategies):
+        weights = dict(zip(STRATEGIES["sound"], PLANTED[strategy], strict=True))
+        learner = SimulatedLearner(f"{strategy} {number}", weights, vocabulary, random, "de")
+        for hit, bitext in enumerate(rounds * bitexts, start=1_000 * number):
+            for puzzle, played in learner.play(MacaronicSentence.start(bitext), hit):
                 examples.append(Example(puzzle, tuple(g.normal for g in played.guesses), (), hit))
-    return fit(examples, vocabulary, FEATURES)
+    return TrainingSet(examples, vocabulary, PRESETS["paper"]).fit()
+
+
+@pytest.fixture(scope="module")
+def two_kinds():
+    return fit_to_simulated_play(3 * list(PLANTED), rounds=8)
+
+
+@pytest.fixture(scope="module")
+def all_alike():
+    return fit_to_simulated_play(24 * ["speller"], rounds=1)
 
 
 @pytest.mark.parametrize("strategy", PLANTED)
-def test_planted_weights_are_recovered_from_simulated_play(recovered, strategy):
-    own = [recovered.weights.of(name) for name in recovered.weights.personal if strategy in name]
+def test_planted_weights_are_recovered_from_simulated_play(two_kinds, strategy):
+    weights = two_kinds.model.weights
+    own = [weights.of(name) for name in weights.personal if strategy in name]
     errors = np.abs(np.mean(own, axis=0) - PLANTED[strategy])
     assert (errors < [0.4, 0.4, 0.5, 0.5, 0.15, 0.15]).all(), errors
 
 
-def test_planted_strategies_are_found_as_clusters(recovered):
-    clusters = find_clusters(recovered.weights.personal, recovered.information)
+def test_planted_strategies_are_found_as_clusters(two_kinds):
+    clusters = find_clusters(
+        two_kinds.model.weights.personal, two_kinds.guesses, two_kinds.information
+    )
     assert sorted(cluster.learners for cluster in clusters) == [
         ["listener 1", "listener 3", "listener 5"],
         ["speller 0", "speller 2", "speller 4"],
     ]
 
 
-@pytest.mark.parametrize("learners", [5, 40])
-def test_too_few_learners_or_one_cloud_of_them_give_no_clusters(learners):
-    cloud = np.random.default_rng(0).normal(size=(learners, 6))
-    assert find_clusters({str(n): own for n, own in enumerate(cloud)}, np.eye(6)) == []
+def test_identical_learners_yield_no_clusters(all_alike):
+    assert (
+        find_clusters(all_alike.model.weights.personal, all_alike.guesses, all_alike.information)
+        == []
+    )
 
 
-def test_an_outlier_is_left_out_and_the_clusters_remain():
-    centres = np.repeat(3 * np.eye(6)[:3], 10, axis=0)
-    points = [*(centres + np.random.default_rng(0).normal(0, 0.3, centres.shape)), np.full(6, 9.0)]
-    clusters = find_clusters({f"{n:02}": own for n, own in enumerate(points)}, np.eye(6))
-    assert [len(cluster.learners) for cluster in clusters] == [10, 10, 10]
+def test_held_out_guesses_choose_more_regularisation_when_learners_are_alike(two_kinds, all_alike):
+    assert all_alike.regularisation >= 10 * two_kinds.regularisation
 
 
 def test_training_finds_the_maximum_of_equation_8():
@@ -88,6 +98,9 @@ def test_training_finds_the_maximum_of_equation_8():
         for puzzle, made in zip(puzzles, guesses, strict=True)
         for x, y in made
     ]
-    weights = fit(examples, tiny.VOCABULARY, FEATURES, tolerance=1e-6).weights
+    data = TrainingSet(examples[:30], tiny.VOCABULARY, PRESETS["paper"])
+    data.add(examples[30:])
+    weights = data.fit(tolerance=1e-7).model.weights
     found = np.concatenate([weights.shared, weights.personal["a"], weights.personal["b"]])
     assert found == pytest.approx(minimize(loss, np.zeros(18)).x, abs=0.02)
+    assert not data.fit(without=["history"]).model.weights.of("a")[2:4].any()

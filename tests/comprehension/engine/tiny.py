@@ -7,8 +7,14 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy import sparse
 
+from comprehension.engine.classmates import ClassHabits
+from comprehension.engine.features import features_in
+from comprehension.engine.history import Memory
+from comprehension.engine.model import ComprehensionModel
+from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import Observed, Puzzle, Slot
 from comprehension.engine.vocabulary import SYMBOLS, Vocabulary
+from comprehension.engine.weights import Weights
 from language.cooccurrence import Associations
 from language.pronunciation import pronounce
 
@@ -23,10 +29,17 @@ VOCABULARY = Vocabulary(
 )
 
 
+def model(weights=WEIGHTS, personal=None):
+    features = features_in(PRESETS["paper"].groups)
+    return ComprehensionModel(
+        features, VOCABULARY, ClassHabits.unknown(), Weights(weights, personal or {})
+    )
+
+
 def puzzle(*positions, learner="a"):
     slots = [
-        Slot(0, "haus", ("house",), rewarded=frozenset({"house"})),
-        Slot(0, "hund", ("hound",), rejected=frozenset({"hand"})),
+        Slot(0, "haus", ("house",), memory=Memory(rewarded=frozenset({"house"}))),
+        Slot(0, "hund", ("hound",), memory=Memory(rejected=frozenset({"hand"}))),
         Slot(0, "garten", ("garden",)),
         Slot(0, "maus", ("mouse",), ipa="maʊs"),
     ]
@@ -44,8 +57,8 @@ def features(puzzle, guesses):
         heard = pronounce(slot.foreign, slot.ipa)
         total[0] += likeness(word, slot.foreign)
         total[1] += likeness(heard if WORDS[guess] == "<COPY>" else pronounce(word), heard)
-        total[2] += WORDS[guess] in slot.rewarded
-        total[3] -= WORDS[guess] in slot.rejected
+        total[2] += WORDS[guess] in slot.memory.rewarded
+        total[3] -= WORDS[guess] in slot.memory.rejected
     hidden = [(slot.position, guess) for slot, guess in zip(puzzle.slots, guesses, strict=True)]
     observed = [(position, WORDS.index(word)) for position, word in puzzle.context]
     for pair in [*combinations(hidden, 2), *product(hidden, observed)]:

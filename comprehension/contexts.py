@@ -1,0 +1,128 @@
+"""Has the language model read each state of a sentence once.
+
+The site keeps its readings in the database, and the file commands in a folder. Only workers and
+commands load the model: a web process asks for a reading, and does without it meanwhile.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+from django.conf import settings
+
+from comprehension.apps import CONTEXT_JOB, KIND
+from comprehension.engine.puzzle import Example
+from comprehension.models import ContextReading
+from language.masked_lm import Gapped, cache_key, fill_gaps, fillers_from
+from lms import jobs
+from lms.home import write_whole
+from lms.models import Course, Job, Predictor
+
+STAGE = "Reading sentences with the language model"
+# Play asks for a reading every few seconds. A job for each would bury the list of jobs.
+_READINGS_PER_JOB = 100
+_KEYS_PER_QUERY = 2_000
+
+Fillers = dict[Gapped, np.ndarray]
+Progress = Callable[[float], None]
+
+
+def stored_fillers(course: Course, sentences: Iterable[Gapped]) -> Fillers:
+    """For those of the sentences that have been read."""
+    by_key = {cache_key(sentence): sentence for sentence in set(sentences) if sentence}
+    read = course.context_readings.filter(fillers__isnull=False).values_list("key", "fillers")
+    found, keys = {}, iter(by_key)
+    while some := list(islice(keys, _KEYS_PER_QUERY)):
+        for key, data in read.filter(key__in=some):
+            found[by_key[key]] = fillers_from(bytes(data or b""))
+    return _undamaged(found)
+
+
+def request_readings(course: Course, sentences: Iterable[Gapped], *, at_once: bool) -> None:
+    """Otherwise they wait until there are enough for a job, or until training needs them."""
+    rows = [_reading(course, sentence) for sentence in set(sentences) if sentence]
+    if not rows:
+        return
+    ContextReading.objects.bulk_create(rows, ignore_conflicts=True)
+    waiting = course.context_readings.filter(fillers__isnull=True)
+    if waiting[0 if at_once else _READINGS_PER_JOB - 1 :].exists():
+        jobs.enqueue_unless_failing(CONTEXT_JOB, Predictor.objects.of(course, KIND))
+
+
+def request_missing(course: Course, sentences: Collection[Gapped]) -> None:
+    """For sentences that `stored_fillers` did not give, whether unread or damaged."""
+    for sentence in sentences:
+        stored = course.context_readings.filter(key=cache_key(sentence))
+        if stored.filter(fillers__isnull=False).exists():
+            stored.update(fillers=None)
+    request_readings(course, sentences, at_once=True)
+
+
+def read_waiting(job: Job, report: jobs.Report) -> Callable[[], None]:
+    course = Course.objects.get(pk=job.predictor.object_id)
+    waiting = dict(
+        course.context_readings.filter(fillers__isnull=True).values_list("key", "gapped")
+    )
+    course_fillers(course, map(tuple, waiting.values()), lambda done: report(STAGE, done))
+
+    def forget_other_encoders_requests() -> None:
+        stale = [key for key, sentence in waiting.items() if key != cache_key(sentence)]
+        course.context_readings.filter(fillers__isnull=True, key__in=stale).delete()
+
+    return forget_other_encoders_requests
+
+
+def course_fillers(course: Course, sentences: Iterable[Gapped], progress: Progress) -> Fillers:
+    """Reads what has not been read. Each step is saved, so an interruption loses little."""
+
+    def save(fresh: Fillers) -> None:
+        ContextReading.objects.bulk_create(
+            [_reading(course, sentence, fillers.tobytes()) for sentence, fillers in fresh.items()],
+            update_conflicts=True,
+            unique_fields=["course", "key"],
+            update_fields=["fillers"],
+        )
+
+    wanted = {sentence for sentence in sentences if sentence}
+    return _completed(wanted, stored_fillers(course, wanted), save, progress)
+
+
+def with_fillers(course: Course, examples: Sequence[Example], progress: Progress) -> list[Example]:
+    fillers = course_fillers(course, (example.puzzle.gapped for example in examples), progress)
+    return [example._replace(puzzle=example.puzzle.filled(fillers)) for example in examples]
+
+
+def file_fillers(sentences: Iterable[Gapped], progress: Progress) -> Fillers:
+    folder = settings.LINGAUGE_HOME / "contexts"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    paths = {sentence: folder / cache_key(sentence) for sentence in set(sentences) if sentence}
+
+    def save(fresh: Fillers) -> None:
+        for sentence, fillers in fresh.items():
+            write_whole(paths[sentence], fillers.tobytes())
+
+    found = {sentence: fillers_from(p.read_bytes()) for sentence, p in paths.items() if p.exists()}
+    return _completed(set(paths), _undamaged(found), save, progress)
+
+
+def _completed(
+    wanted: set[Gapped], found: Fillers, save: Callable[[Fillers], None], progress: Progress
+) -> Fillers:
+    missing = sorted(wanted - found.keys())
+    done, readings = 0, fill_gaps(missing)
+    if missing:
+        progress(0)
+    while fresh := {missing[index]: fillers for index, fillers in islice(readings, 64)}:
+        save(fresh)
+        found |= fresh
+        done += len(fresh)
+        progress(done / len(missing))
+    return found
+
+
+def _undamaged(found: Fillers) -> Fillers:
+    return {sentence: rows for sentence, rows in found.items() if len(rows) == len(sentence) - 1}
+
+
+def _reading(course: Course, sentence: Gapped, fillers: bytes | None = None) -> ContextReading:
+    return ContextReading(course=course, key=cache_key(sentence), gapped=sentence, fillers=fillers)

@@ -1,0 +1,44 @@
+"""What the learner may know of the right answer from outside the game."""
+
+import numpy as np
+
+from comprehension.engine.batch import Batch
+from comprehension.engine.features.kinds import MarkFeature, WordFeature
+from comprehension.engine.features.likeness import orthographic, pronunciation
+from comprehension.engine.normalisation import COPY
+from comprehension.engine.vocabulary import OTHER
+from language.vectors import unit_vectors
+
+
+def meaning(batch: Batch) -> np.ndarray:
+    """Cosine with the reference, for the words that are not the reference."""
+    directions = np.array([unit_vectors(w.reference).sum(axis=0) for w in batch.foreign_words])
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(min=1e-9)
+    table = batch.vocabulary.table(lambda words: words.cosines(directions))
+    table[batch.row_of[batch.references.slots], batch.references.words] = 0
+    return table
+
+
+FEATURES = [
+    MarkFeature(
+        "reference", "reference", lambda b: b.references, prior=6, scale=1.5, personal=True
+    ),
+    # The right answer and a look-alike are two ways to the same word, so their pulls do not add.
+    MarkFeature(
+        "reference_spelling",
+        "reference",
+        lambda batch: batch.times(batch.references, orthographic),
+        prior=-1,
+        scale=2,
+    ),
+    MarkFeature(
+        "reference_sound",
+        "reference",
+        lambda batch: batch.times(batch.references, pronunciation),
+        prior=-1,
+        scale=2,
+    ),
+    WordFeature("meaning", "reference", meaning, prior=1, scale=2),
+    MarkFeature("copy", "symbols", lambda b: b.on_symbol(COPY), prior=1, scale=2, personal=True),
+    MarkFeature("other", "symbols", lambda b: b.on_symbol(OTHER), suggests=True, prior=7, scale=2),
+]

@@ -1,0 +1,174 @@
+"""Which English words a masked language model expects in the gaps of a sentence."""
+
+import hashlib
+import json
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.metadata import version as package_version
+from typing import Any
+
+import numpy as np
+
+from language.cache import cache_folder
+from language.downloads import DownloadError
+from language.lexicon import dictionary, words_in
+from language.vectors import unit_vectors
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+FILLERS_PER_GAP = 128
+# A word's rank in `dictionary()`, the log of its chance among the dictionary's words, and its
+# mean cosine with the sentence's content words, less the average for the gap.
+FILLER = np.dtype([("rank", "<u4"), ("log_chance", "<f2"), ("relatedness", "<f2")])
+_FUNCTION_WORDS = 100
+_TOKENS_PER_BATCH = 1024
+
+# The text before, between and after the gaps.
+Gapped = tuple[str, ...]
+
+
+def encoder_name() -> str:
+    """A model on the Hugging Face Hub, or a folder."""
+    return os.environ.get("LINGAUGE_ENCODER") or DEFAULT_ENCODER
+
+
+def cache_key(sentence: Gapped) -> str:
+    """Changes with anything that changes the sentence's fillers."""
+    described = [encoder_name(), _word_list_version(), FILLERS_PER_GAP, sentence]
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+
+def fillers_from(data: bytes) -> np.ndarray:
+    """Whole gaps only, so that data which was cut short shows as too few of them."""
+    gaps = len(data) // (FILLER.itemsize * FILLERS_PER_GAP)
+    return np.frombuffer(data, FILLER, gaps * FILLERS_PER_GAP).reshape(gaps, FILLERS_PER_GAP)
+
+
+def fill_gaps(sentences: Sequence[Gapped]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each sentence's index with its fillers, gaps by likeliest words, in no set order."""
+    if not sentences:
+        return
+    encoder = _encoder(encoder_name())
+    by_length = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        tokens = encoder.tokens(sentence)
+        by_length[len(tokens)].append((index, tokens))
+    for length, alike in by_length.items():  # Equal lengths need no padding.
+        size = max(_TOKENS_PER_BATCH // length, 1)
+        for start in range(0, len(alike), size):
+            indexes, rows = zip(*alike[start : start + size], strict=True)
+            ends = np.cumsum([len(sentences[index]) - 1 for index in indexes])
+            for index, fillers in zip(indexes, np.split(encoder.fill(rows), ends), strict=False):
+                fillers["relatedness"] = _relatedness(fillers["rank"], sentences[index])
+                yield index, fillers
+
+
+def _relatedness(ranks: np.ndarray, sentence: Gapped) -> np.ndarray:
+    content = [w for w in words_in(" ".join(sentence)) if dictionary().get(w, 0) > _FUNCTION_WORDS]
+    topic = unit_vectors(content).sum(axis=0) / max(len(content), 1)
+    words = _by_rank()
+    cosines = (unit_vectors([words[rank] for rank in ranks.flat]) @ topic).reshape(ranks.shape)
+    return cosines - cosines.mean(axis=1, keepdims=True)
+
+
+class _Encoder:
+    def __init__(self, name: str) -> None:
+        import torch
+
+        self.tokenizer, self.model = _load(name)
+        # A word counts if it is one token, in lower case or with a capital.
+        words = _by_rank()
+        spellings = [f" {word}" for word in words] + [f" {word.title()}" for word in words]
+        ranks = {
+            pieces[0]: number % len(words)
+            for number, pieces in enumerate(self._pieces(spellings))
+            if len(pieces) == 1 and pieces[0] != self.tokenizer.unk_token_id
+        }
+        self.word_tokens = torch.tensor(list(ranks))
+        self.ranks, word_of = np.unique(list(ranks.values()), return_inverse=True)
+        self.word_of = torch.from_numpy(word_of)
+
+    def tokens(self, sentence: Gapped) -> list[int]:
+        # A gap holds the space before it. Only punctuation clings to the end of one.
+        first, *rest = map(str.strip, sentence)
+        texts = [first, *(f" {text}" if text[:1].isalnum() else text for text in rest)]
+        room = self.tokenizer.model_max_length - 2 - (len(sentence) - 1)
+        pieces = self._pieces(texts)
+        if sum(map(len, pieces)) > room:
+            keep = room // len(pieces)
+            pieces = [pieces[0][-keep:], *(piece[:keep] for piece in pieces[1:])]
+        joined = [token for piece in pieces for token in (*piece, self.tokenizer.mask_token_id)]
+        return [self.tokenizer.cls_token_id, *joined[:-1], self.tokenizer.sep_token_id]
+
+    def fill(self, rows: Sequence[Sequence[int]]) -> np.ndarray:
+        import torch
+
+        tokens = torch.tensor(rows)
+        is_gap = tokens == self.tokenizer.mask_token_id
+        # The output layer is a third of the work, and only the gaps need it.
+        only_gaps = self.model.get_output_embeddings().register_forward_pre_hook(
+            lambda _, inputs: inputs[0][is_gap]
+        )
+        with torch.inference_mode(), only_gaps:
+            chances = self.model(tokens).logits[:, self.word_tokens].softmax(dim=1)
+            by_word = torch.zeros(len(chances), len(self.ranks))
+            likeliest = by_word.index_add_(1, self.word_of, chances).topk(FILLERS_PER_GAP)
+        fillers = np.empty(tuple(likeliest.values.shape), dtype=FILLER)
+        fillers["rank"] = self.ranks[likeliest.indices.numpy()]
+        fillers["log_chance"] = likeliest.values.log().numpy()
+        return fillers
+
+    def _pieces(self, texts: list[str]) -> list[list[int]]:
+        # A "<mask>" that someone typed stays text.
+        return self.tokenizer(
+            texts, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )["input_ids"]
+
+
+def _load(name: str) -> tuple:
+    from transformers import AutoModelForMaskedLM, AutoTokenizer
+    from transformers.utils import logging as transformers_logging
+
+    transformers_logging.disable_progress_bar()
+    transformers_logging.set_verbosity_error()
+
+    def load(*, offline: bool) -> tuple:
+        options: dict[str, Any] = {
+            "cache_dir": cache_folder() / "encoders",
+            "local_files_only": offline,
+        }
+        return (
+            AutoTokenizer.from_pretrained(name, **options),
+            AutoModelForMaskedLM.from_pretrained(name, use_safetensors=True, **options),
+        )
+
+    try:
+        return load(offline=True)  # Once it is here, the hub hears nothing more.
+    except (OSError, ValueError):
+        logger.info("Downloading %s. This happens once.", name)
+    try:
+        return load(offline=False)
+    except (OSError, ValueError) as error:
+        raise DownloadError(
+            f"Could not load the masked language model {name}. Check the network, or set "
+            f"LINGAUGE_ENCODER to a folder that holds it. ({str(error).splitlines()[0]})"
+        ) from error
+
+
+@cache
+def _encoder(name: str) -> _Encoder:
+    return _Encoder(name)
+
+
+@cache
+def _by_rank() -> list[str]:
+    return list(dictionary())
+
+
+@cache
+def _word_list_version() -> str:
+    return package_version("wordfreq")
