@@ -11,10 +11,10 @@ def sample_stories() -> list[dict[str, str]]:
 
 
 def write_news_length_sentences(path: Path) -> None:
-    """The stories' sentences, and some joined in pairs, to match the length of the paper's."""
+    """Some sentences alone and all joined in pairs, so that a HIT is as long as the paper's."""
     rows = [[row[name] for name in ("foreign", "english", "links")] for row in sample_stories()]
     joined = []
-    for first, second in zip(rows[::3], rows[1::3], strict=False):
+    for first, second in zip(rows[::2], rows[1::2], strict=False):
         shifts = len(first[0].split()), len(first[1].split())
         links = (
             "-".join(
@@ -26,4 +26,4 @@ def write_news_length_sentences(path: Path) -> None:
             [f"{a} {b}" for a, b in zip(first, [*second[:2], " ".join(links)], strict=True)]
         )
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([["foreign", "english", "links"], *rows, *joined])
+        csv.writer(file).writerows([["foreign", "english", "links"], *rows[::2], *joined])

@@ -19,7 +19,7 @@ class ComprehensionConfig(AppConfig):
             "comprehension.training.TRAINER",
             "Predicts what each learner will guess.",
         )
-        registry.JOBS[CONTEXT_JOB] = JobKind("comprehension.contexts.read_waiting", "scoring")
+        registry.JOBS[CONTEXT_JOB] = JobKind("comprehension.contexts.read_on_worker", "scoring")
         registry.JOBS[EVALUATE_JOB] = JobKind(
             "comprehension.evaluation.evaluate_versions", "training"
         )

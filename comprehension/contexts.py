@@ -4,13 +4,15 @@ The site keeps its readings in the database, and the file commands in a folder. 
 commands load the model: a web process asks for a reading, and does without it meanwhile.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 import numpy as np
 from django.conf import settings
+from django.db.models import QuerySet
 
 from comprehension.apps import CONTEXT_JOB, KIND
+from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import Example
 from comprehension.models import ContextReading
 from language.masked_lm import Gapped, cache_key, fill_gaps, fillers_from
@@ -20,7 +22,9 @@ from lms.models import Course, Job, Predictor
 
 STAGE = "Reading sentences with the language model"
 # Play asks for a reading every few seconds. A job for each would bury the list of jobs.
-_READINGS_PER_JOB = 100
+_FEWEST_PER_JOB = 100
+# Essays wait for the same worker.
+_MOST_PER_JOB = 400
 _KEYS_PER_QUERY = 2_000
 
 Fillers = dict[Gapped, np.ndarray]
@@ -34,42 +38,43 @@ def stored_fillers(course: Course, sentences: Iterable[Gapped]) -> Fillers:
     found, keys = {}, iter(by_key)
     while some := list(islice(keys, _KEYS_PER_QUERY)):
         for key, data in read.filter(key__in=some):
-            found[by_key[key]] = fillers_from(bytes(data or b""))
-    return _undamaged(found)
+            if (fillers := fillers_from(bytes(data or b""), by_key[key])) is None:
+                course.context_readings.filter(key=key).update(fillers=None)  # It is damaged.
+            else:
+                found[by_key[key]] = fillers
+    return found
 
 
 def request_readings(course: Course, sentences: Iterable[Gapped], *, at_once: bool) -> None:
     """Otherwise they wait until there are enough for a job, or until training needs them."""
-    rows = [_reading(course, sentence) for sentence in set(sentences) if sentence]
+    # In one order everywhere, so that two inserts cannot deadlock.
+    rows = [_reading(course, sentence) for sentence in sorted(set(sentences)) if sentence]
     if not rows:
         return
     ContextReading.objects.bulk_create(rows, ignore_conflicts=True)
-    waiting = course.context_readings.filter(fillers__isnull=True)
-    if waiting[0 if at_once else _READINGS_PER_JOB - 1 :].exists():
-        jobs.enqueue_unless_failing(CONTEXT_JOB, Predictor.objects.of(course, KIND))
+    if _waiting(course)[0 if at_once else _FEWEST_PER_JOB - 1 :].exists():
+        predictor = Predictor.objects.of(course, KIND)
+        if predictor.live is None or PRESETS[predictor.live.preset].reads_context:
+            jobs.enqueue_unless_failing(CONTEXT_JOB, predictor)
 
 
-def request_missing(course: Course, sentences: Collection[Gapped]) -> None:
-    """For sentences that `stored_fillers` did not give, whether unread or damaged."""
-    for sentence in sentences:
-        stored = course.context_readings.filter(key=cache_key(sentence))
-        if stored.filter(fillers__isnull=False).exists():
-            stored.update(fillers=None)
-    request_readings(course, sentences, at_once=True)
-
-
-def read_waiting(job: Job, report: jobs.Report) -> Callable[[], None]:
+def read_on_worker(job: Job, report: jobs.Report) -> Callable[[], None]:
     course = Course.objects.get(pk=job.predictor.object_id)
-    waiting = dict(
-        course.context_readings.filter(fillers__isnull=True).values_list("key", "gapped")
-    )
+    read_waiting(course, report, _MOST_PER_JOB)
+
+    def queue_the_rest() -> None:
+        if _waiting(course).exists():
+            jobs.enqueue(CONTEXT_JOB, job.predictor)
+
+    return queue_the_rest
+
+
+def read_waiting(course: Course, report: jobs.Report, most: int | None = None) -> None:
+    waiting = dict(_waiting(course).order_by("pk").values_list("key", "gapped")[:most])
     course_fillers(course, map(tuple, waiting.values()), lambda done: report(STAGE, done))
-
-    def forget_other_encoders_requests() -> None:
-        stale = [key for key, sentence in waiting.items() if key != cache_key(sentence)]
-        course.context_readings.filter(fillers__isnull=True, key__in=stale).delete()
-
-    return forget_other_encoders_requests
+    # A request from when another encoder was set has just been met under a new key.
+    stale = [key for key, sentence in waiting.items() if key != cache_key(sentence)]
+    _waiting(course).filter(key__in=stale).delete()
 
 
 def course_fillers(course: Course, sentences: Iterable[Gapped], progress: Progress) -> Fillers:
@@ -77,7 +82,10 @@ def course_fillers(course: Course, sentences: Iterable[Gapped], progress: Progre
 
     def save(fresh: Fillers) -> None:
         ContextReading.objects.bulk_create(
-            [_reading(course, sentence, fillers.tobytes()) for sentence, fillers in fresh.items()],
+            [
+                _reading(course, sentence, fillers.tobytes())
+                for sentence, fillers in sorted(fresh.items())
+            ],
             update_conflicts=True,
             unique_fields=["course", "key"],
             update_fields=["fillers"],
@@ -101,8 +109,9 @@ def file_fillers(sentences: Iterable[Gapped], progress: Progress) -> Fillers:
         for sentence, fillers in fresh.items():
             write_whole(paths[sentence], fillers.tobytes())
 
-    found = {sentence: fillers_from(p.read_bytes()) for sentence, p in paths.items() if p.exists()}
-    return _completed(set(paths), _undamaged(found), save, progress)
+    read = {s: fillers_from(path.read_bytes(), s) for s, path in paths.items() if path.exists()}
+    found = {sentence: fillers for sentence, fillers in read.items() if fillers is not None}
+    return _completed(set(paths), found, save, progress)
 
 
 def _completed(
@@ -120,8 +129,8 @@ def _completed(
     return found
 
 
-def _undamaged(found: Fillers) -> Fillers:
-    return {sentence: rows for sentence, rows in found.items() if len(rows) == len(sentence) - 1}
+def _waiting(course: Course) -> QuerySet[ContextReading]:
+    return course.context_readings.filter(fillers__isnull=True)
 
 
 def _reading(course: Course, sentence: Gapped, fillers: bytes | None = None) -> ContextReading:

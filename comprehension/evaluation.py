@@ -48,10 +48,10 @@ def evaluate_versions(job: Job, report: Report) -> Callable[[], None]:
         evaluation=None,
         metrics__guesses__gte=MIN_GUESSES_TO_REPORT,
     )
-    report("Reading submissions", 0)
-    examples, evaluations = course_examples(course), []
+    evaluations = []
     for version in waiting:
-        known = [example for example in examples if example.hit <= version.findings["last_hit"]]
+        report("Reading submissions", 0)
+        known = [e for e in course_examples(course) if e.hit <= version.findings["last_hit"]]
         results = evaluate_course(course, known, version.preset, report)
         evaluations.append(Evaluation(version=version, results=results))
 

@@ -7,16 +7,23 @@ from lms.management.base import figure
 from lms.training import SIGNIFICANCE
 
 _RECALL = [(f"recall@{depth}", f"recall_at_{depth}", ".1%") for depth in (1, 25, 50)]
-_CORRELATIONS = [("expected", "expected_qc", ".3f"), ("1-best", "best_qc", ".3f")]
-_LIKELIHOOD = ("log-likelihood", "log_likelihood", ".3f")
-_CALIBRATION = [
-    ("predicted right", "predicted_share_right", ".1%"),
-    ("true right", "share_right", ".1%"),
+_FIT = [
+    ("expected", "expected_qc", ".3f"),
+    ("1-best", "best_qc", ".3f"),
+    ("log-likelihood", "log_likelihood", ".3f"),
+]
+_RIGHT = [
+    ("predicted", "predicted_share_right", ".1%"),
+    ("true", "share_right", ".1%"),
     ("mean gap", "calibration_error", ".1%"),
     ("AUC", "auc", ".3f"),
-    ("predicted blank", "predicted_share_blank", ".1%"),
-    ("true blank", "share_blank", ".1%"),
 ]
+_BLANK = [
+    ("predicted", "predicted_share_blank", ".1%"),
+    ("true", "share_blank", ".1%"),
+    ("AUC", "blank_auc", ".3f"),
+]
+STAR = "* differs from the table's first row, at p < 0.05."
 # A plot's square runs from 0 to 100, for qualities from this up to 1.
 _LOWEST_QUALITY = -0.25
 
@@ -47,20 +54,15 @@ def tables(results: Mapping[str, Any]) -> list[Table]:
     ]
     found = [
         _table("Table 1. Recall of non-blank guesses, as typed", "Model", models, _RECALL),
-        _table(
-            "Table 2. Quality correlation (* differs from Basic, p < 0.05)",
-            *("Model", models, [*_CORRELATIONS, _LIKELIHOOD]),
-        ),
-        _table(
-            "Table 3. Quality correlation without a group of features (* differs, p < 0.05)",
-            *("Removed", ablations, [*_CORRELATIONS, _LIKELIHOOD, _RECALL[0]]),
-        ),
-        _table("Calibration: the share right, and the share blank", "Model", models, _CALIBRATION),
+        _table("Table 2. Quality correlation", "Model", models, _FIT),
+        _table("Table 3. Without a group of features", "Removed", ablations, [*_FIT, _RECALL[0]]),
         Table(
             "Calibration by chance of a right guess",
             ["Chance", "guesses", "predicted", "true"],
             bands,
         ),
+        _table("Share right", "Model", models, _RIGHT),
+        _table("Share blank", "Model", models, _BLANK),
     ]
     return [table for table in found if table.rows]
 
@@ -73,7 +75,7 @@ def _table(
 ) -> Table:
     def cell(summary: dict[str, Any], key: str, form: str) -> str:
         p = summary.get("p", {}).get(key)
-        return ("*" if p is not None and p < SIGNIFICANCE else "") + figure(summary[key], form)
+        return figure(summary[key], form) + ("*" if p is not None and p < SIGNIFICANCE else " ")
 
     rows = [[name, *(cell(of, key, form) for _, key, form in columns)] for name, of in summaries]
     return Table(title, [first_heading, *(heading for heading, _, _ in columns)], rows)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from comprehension.apps import EVALUATE_JOB, KIND
 from comprehension.engine.clusters import MIN_HITS
-from comprehension.evaluation_tables import plots, tables
+from comprehension.evaluation_tables import STAR, plots, tables
 from comprehension.models import Evaluation, Hit, Sentence
 from comprehension.predictions import predict, why_little_evidence
 from comprehension.strategies import Strategies
@@ -82,7 +82,7 @@ def understanding(request: HttpRequest, learner: Learner) -> Panel:
 def evaluation(request: HttpRequest, version: ModelVersion) -> Panel | None:
     if version.predictor.kind != KIND:
         return None
-    context: dict[str, object] = {"version": version}
+    context: dict[str, object] = {"version": version, "star": STAR}
     if found := Evaluation.objects.filter(version=version).first():
         results = found.results
         context |= {"results": results, "tables": tables(results), "plots": plots(results)}

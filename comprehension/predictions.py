@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from django.utils import timezone
+from scipy import sparse
 
-from comprehension.contexts import request_missing, stored_fillers
+from comprehension.contexts import request_readings, stored_fillers
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
@@ -14,9 +15,11 @@ from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.normalisation import normalise
 from comprehension.engine.puzzle import Puzzle, puzzle_from
 from comprehension.engine.stored import from_stored
+from comprehension.engine.vocabulary import OTHER, SYMBOLS, Vocabulary
 from comprehension.examples import history_of, learner_key
 from comprehension.first_guesses import classmates_tallies
 from comprehension.models import Sentence
+from language.cooccurrence import Associations
 from language.lexicon import bare
 from lms import model_files
 from lms.models import Learner, ModelVersion
@@ -70,7 +73,7 @@ def predict(
         fillers = stored_fillers(learner.course, (puzzle.gapped for puzzle in puzzles))
         puzzles = [puzzle.filled(fillers) for puzzle in puzzles]
         unread = {puzzle.gapped for puzzle in puzzles if puzzle.gapped and puzzle.fillers is None}
-        request_missing(learner.course, unread)
+        request_readings(learner.course, unread, at_once=True)
 
     number = version.number if version else None
     results = [
@@ -123,4 +126,9 @@ def _opening(bitext: Bitext, learner: str, history: History) -> Puzzle:
 
 def warm_up() -> None:
     normalise("dictionery", "", "")
-    _untrained().predict(_opening(Bitext("ein Haus", "a house", "0-0 1-1"), "", History()))
+    # Only a vocabulary with some PMI makes it load the compiled belief propagation.
+    pmi = sparse.eye_array(len(SYMBOLS), format="csr")
+    tiny = Vocabulary([*SYMBOLS, OTHER], Associations(pmi, pmi))
+    puzzle = _opening(Bitext("ein Haus", "a house", "0-0 1-1"), "", History())
+    for model in (_untrained(), replace(_untrained(), vocabulary=tiny)):
+        model.predict(puzzle)

@@ -66,9 +66,7 @@ def simulate(
             states.add(puzzle.gapped)
         advance(hit, sentence, played)
         hits.append(hit)
-        report("Simulating learners", 0.2 * (number + 1) / hit_count)
-    # Before anything is stored, so that a failure here leaves the course as it was.
-    contexts.course_fillers(course, states, lambda done: report(contexts.STAGE, 0.2 + 0.75 * done))
+        report("Simulating learners", 0.9 * (number + 1) / hit_count)
 
     began = timezone.now() - timedelta(seconds=max(player.clock for _, player, _ in players))
     dated = [(hit, n, began + timedelta(seconds=clock), each) for hit, n, clock, each in rounds]
@@ -80,6 +78,7 @@ def simulate(
         _refuse_real_course(course)  # Someone may have enrolled meanwhile.
         Learner.objects.bulk_create(learners)
         Hit.objects.bulk_create(hits)
+        contexts.request_readings(course, states, at_once=True)
         return learners, len(store_rounds(dated))
 
 

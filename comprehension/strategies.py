@@ -28,6 +28,8 @@ _WORDING = {
 }
 # In standard deviations of a guess's score. Below it, a difference is not worth a full bar.
 _LEAST_EFFECT = 0.1
+# A group keeps its name until another trait is this many times as strong.
+_LOYALTY = 3
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Group:
         return [learner for learner in self.everyone() if learner_key(learner.pk) in self.keys]
 
 
-def members_by_id(version: ModelVersion) -> dict[str, list[str]]:
+def _members_by_id(version: ModelVersion) -> dict[str, list[str]]:
     """Format 1 stored no ids, and lettered its clusters in order."""
     lettered = zip(ascii_uppercase, version.findings["clusters"], strict=False)
     return {cluster.get("id", letter): cluster["learners"] for letter, cluster in lettered}
@@ -74,12 +76,13 @@ class Strategies:
     def groups(self) -> list[Group]:
         clusters = self._findings["clusters"]
         weights = [self._weights(cluster["centre"]) for cluster in clusters]
+        names = _names(weights, [cluster.get("earlier_name", "") for cluster in clusters])
         return [
             Group(
                 id_, name, frozenset(keys), cluster["points_per_hit"], own, lambda: self._learners
             )
             for (id_, keys), name, cluster, own in zip(
-                members_by_id(self.version).items(), _names(weights), clusters, weights, strict=True
+                _members_by_id(self.version).items(), names, clusters, weights, strict=True
             )
         ]
 
@@ -132,9 +135,12 @@ class Strategies:
         return influence / widest.clip(min=max(widest.max() / 3, _LEAST_EFFECT))
 
 
-def _names(groups: Sequence[Sequence[Weight]]) -> list[str]:
+def _names(groups: Sequence[Sequence[Weight]], earlier_names: Sequence[str]) -> list[str]:
     """By each group's strongest trait, and by its next too where two would have one name."""
-    traits = list(map(_traits, groups))
+    traits = [
+        _traits(own, [other for other in groups if other is not own], earlier_name)
+        for own, earlier_name in zip(groups, earlier_names, strict=True)
+    ]
     firsts = [own[0] for own in traits]
     return [
         (own[0] if firsts.count(own[0]) == 1 else f"{own[0]} and {own[1]}").capitalize()
@@ -142,7 +148,17 @@ def _names(groups: Sequence[Sequence[Weight]]) -> list[str]:
     ]
 
 
-def _traits(weights: Sequence[Weight]) -> list[str]:
-    """A teacher can do more with what a group does than with what it does not."""
-    ranked = sorted(weights, key=lambda weight: -max(weight.lean, -weight.lean / 3))
-    return [_WORDING[weight.feature][1 if weight.lean > 0 else 2] for weight in ranked]
+def _traits(
+    weights: Sequence[Weight], other_groups: Sequence[Sequence[Weight]], earlier_name: str
+) -> list[str]:
+    strengths = {}
+    for number, weight in enumerate(weights):
+        _, more, less = _WORDING[weight.feature]
+        # A teacher can do more with what a group does than with what it does not.
+        trait, strength = (more, weight.lean) if weight.lean > 0 else (less, -weight.lean / 3)
+        # What another group does about as much does not set this one apart.
+        if any(other[number].lean * weight.lean > 0.7 * weight.lean**2 for other in other_groups):
+            strength /= 3
+        is_known = earlier_name.lower().startswith(trait)
+        strengths[trait] = strength * (_LOYALTY if is_known else 1)
+    return sorted(strengths, key=strengths.__getitem__, reverse=True)

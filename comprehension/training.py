@@ -10,7 +10,7 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from comprehension import contexts
-from comprehension.apps import EVALUATE_JOB
+from comprehension.apps import EVALUATE_JOB, KIND
 from comprehension.engine.clusters import MIN_HITS, find_clusters
 from comprehension.engine.metrics import loss_by_hit, outcomes, summarise
 from comprehension.engine.model import ComprehensionModel
@@ -23,21 +23,20 @@ from comprehension.engine.vocabulary import MIN_CANDIDATES, SYMBOLS
 from comprehension.examples import course_english, course_examples, learner_key
 from comprehension.models import Hit
 from comprehension.predictions import load_model
-from comprehension.strategies import members_by_id
+from comprehension.strategies import Strategies
 from language import vectors
 from language.cooccurrence import corpus_files
 from language.lexicon import dictionary, words_in
 from language.masked_lm import encoder_name
 from lms import jobs
 from lms.model_files import StoredModel
-from lms.models import Course, ModelVersion
+from lms.models import Course, ModelVersion, Predictor
 from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
 
 MIN_SUBMISSIONS = 20
 MIN_GUESSES_TO_REPORT = 100
 # Training tests on a sample. The job that follows it tests on all the later HITs.
 MOST_HITS_TESTED = 120
-_ENOUGH_IN_COMMON = 20
 # In nats a guess. Two fits to the same data differ by less, and no teacher could tell them apart.
 _HARMLESS_LOSS = 0.02
 
@@ -115,7 +114,7 @@ def _extra_losses(
     before = live.findings.get("held_out_losses", {})
     in_common = [loss - before[str(hit)] for hit, loss in losses.items() if str(hit) in before]
     contest = {example.hit for example in run.held_out if example.hit > live.findings["last_hit"]}
-    if len(in_common) >= _ENOUGH_IN_COMMON or len(contest) < FEWEST_COMPARISONS:
+    if len(contest) < max(len(in_common), FEWEST_COMPARISONS):
         return in_common
     # The live version learned from the other later HITs, so its rival must too.
     run.hold_out_only(contest)
@@ -144,12 +143,14 @@ def _findings(course: Course, fitted: Fit, live: ModelVersion | None) -> dict[st
     personal = {key: own[kept] for key, own in weights.personal.items()}
     regulars = {key: own for key, own in personal.items() if tallies.get(key, [0])[0] >= MIN_HITS}
     information, clusters = fitted.information[np.ix_(kept, kept)], []
-    previous = members_by_id(live) if live else {}
+    known = Strategies(course, live).groups if live else []
+    previous, names = {g.id: g.keys for g in known}, {g.id: g.name for g in known}
     for cluster in find_clusters(regulars, fitted.guesses, information, previous):
         counts, points = np.array([tallies[key] for key in cluster.learners]).T
         clusters.append(
             {
                 "id": cluster.id,
+                "earlier_name": names.get(cluster.id, ""),
                 "learners": cluster.learners,
                 "centre": cluster.centre.tolist(),
                 "points_per_hit": np.average(points, weights=counts),
@@ -193,5 +194,7 @@ TRAINER = Trainer(
         Metric("predicted_share_right", "Predicted share right", ".1%"),
         Metric("share_right", "True share right", ".1%"),
     ],
+    # A version that is rolled back to may never have been evaluated.
+    went_live=lambda course: jobs.enqueue(EVALUATE_JOB, Predictor.objects.of(course, KIND)),
     follow_up=EVALUATE_JOB,
 )

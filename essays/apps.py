@@ -18,7 +18,9 @@ class EssaysConfig(AppConfig):
             "essays.training.TRAINER",
             "Ranks and scores the essays marked on one scale.",
         )
-        registry.JOBS[SCORE_JOB] = registry.JobKind("essays.scoring.score", queue="scoring")
+        registry.JOBS[SCORE_JOB] = registry.JobKind(
+            "essays.scoring.score", queue="scoring", completes_training=True
+        )
         registry.add(Hook.CLASS_COLUMNS, "essays.panels.class_columns")
         registry.add(Hook.COURSE_PANEL, "essays.panels.rankings")
         registry.add(Hook.LEARNER_PANEL, "essays.panels.learner_essays")

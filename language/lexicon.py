@@ -14,6 +14,10 @@ RAREST_FREQUENCY = 1e-7
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{M}\p{N}]+)*")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+# Unicode does not take these apart into a plain letter and an accent.
+_UNDIVIDED_LETTERS = str.maketrans(
+    dict(zip("øłđðħıŋəɛɔ", "olddhineeo", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 _INFLECTIONS = [(ending, "") for ending in ("s", "'s", "ed", "ing", "ly")] + [
     (ending, "e") for ending in ("ed", "ing")
 ]
@@ -47,7 +51,8 @@ def bare(token: str) -> str:
 
 def in_english_letters(word: str) -> str:
     """The word as an English keyboard types it. Letters of other scripts are left out."""
-    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if "a" <= c <= "z")
+    parts = unicodedata.normalize("NFKD", word.casefold()).translate(_UNDIVIDED_LETTERS)
+    return "".join(part for part in parts if "a" <= part <= "z")
 
 
 def looks_inflected(word: str) -> bool:

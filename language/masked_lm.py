@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,7 +15,8 @@ import numpy as np
 
 from language.cache import cache_folder
 from language.downloads import DownloadError
-from language.lexicon import dictionary, words_in
+from language.lexicon import DICTIONARY_SIZE, dictionary, words_in
+from language.threads import map_in_threads
 from language.vectors import unit_vectors
 
 logger = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ FILLERS_PER_GAP = 128
 # mean cosine with the sentence's content words, less the average for the gap.
 FILLER = np.dtype([("rank", "<u4"), ("log_chance", "<f2"), ("relatedness", "<f2")])
 _FUNCTION_WORDS = 100
-_TOKENS_PER_BATCH = 1024
+_TOKENS_PER_BATCH = 512
 
 # The text before, between and after the gaps.
 Gapped = tuple[str, ...]
@@ -42,10 +44,12 @@ def cache_key(sentence: Gapped) -> str:
     return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
-def fillers_from(data: bytes) -> np.ndarray:
-    """Whole gaps only, so that data which was cut short shows as too few of them."""
-    gaps = len(data) // (FILLER.itemsize * FILLERS_PER_GAP)
-    return np.frombuffer(data, FILLER, gaps * FILLERS_PER_GAP).reshape(gaps, FILLERS_PER_GAP)
+def fillers_from(data: bytes, sentence: Gapped) -> np.ndarray | None:
+    """None if the data is damaged."""
+    if len(data) != (len(sentence) - 1) * FILLERS_PER_GAP * FILLER.itemsize:
+        return None
+    fillers = np.frombuffer(data, FILLER).reshape(-1, FILLERS_PER_GAP)
+    return fillers if fillers["rank"].max() < DICTIONARY_SIZE else None
 
 
 def fill_gaps(sentences: Sequence[Gapped]) -> Iterator[tuple[int, np.ndarray]]:
@@ -57,14 +61,18 @@ def fill_gaps(sentences: Sequence[Gapped]) -> Iterator[tuple[int, np.ndarray]]:
     for index, sentence in enumerate(sentences):
         tokens = encoder.tokens(sentence)
         by_length[len(tokens)].append((index, tokens))
-    for length, alike in by_length.items():  # Equal lengths need no padding.
-        size = max(_TOKENS_PER_BATCH // length, 1)
-        for start in range(0, len(alike), size):
-            indexes, rows = zip(*alike[start : start + size], strict=True)
-            ends = np.cumsum([len(sentences[index]) - 1 for index in indexes])
-            for index, fillers in zip(indexes, np.split(encoder.fill(rows), ends), strict=False):
-                fillers["relatedness"] = _relatedness(fillers["rank"], sentences[index])
-                yield index, fillers
+    batches = [
+        alike[start : start + size]
+        for length, alike in by_length.items()  # Equal lengths need no padding.
+        for size in [max(_TOKENS_PER_BATCH // length, 1)]
+        for start in range(0, len(alike), size)
+    ]
+    filled = map_in_threads(lambda batch: encoder.fill([tokens for _, tokens in batch]), batches)
+    for batch, gaps in zip(batches, filled, strict=True):
+        ends = np.cumsum([len(sentences[index]) - 1 for index, _ in batch])
+        for (index, _), fillers in zip(batch, np.split(gaps, ends[:-1]), strict=True):
+            fillers["relatedness"] = _relatedness(fillers["rank"], sentences[index])
+            yield index, fillers
 
 
 def _relatedness(ranks: np.ndarray, sentence: Gapped) -> np.ndarray:
@@ -79,7 +87,14 @@ class _Encoder:
     def __init__(self, name: str) -> None:
         import torch
 
+        # On a busy host, its threads would spend most of their time waiting for each other.
+        torch.set_num_threads(1)
         self.tokenizer, self.model = _load(name)
+        # The output layer is a third of the work, and only the gaps need it.
+        self._batch = threading.local()
+        self.model.get_output_embeddings().register_forward_pre_hook(
+            lambda _, inputs: inputs[0][self._batch.is_gap]
+        )
         # A word counts if it is one token, in lower case or with a capital.
         words = _by_rank()
         spellings = [f" {word}" for word in words] + [f" {word.title()}" for word in words]
@@ -108,12 +123,8 @@ class _Encoder:
         import torch
 
         tokens = torch.tensor(rows)
-        is_gap = tokens == self.tokenizer.mask_token_id
-        # The output layer is a third of the work, and only the gaps need it.
-        only_gaps = self.model.get_output_embeddings().register_forward_pre_hook(
-            lambda _, inputs: inputs[0][is_gap]
-        )
-        with torch.inference_mode(), only_gaps:
+        self._batch.is_gap = tokens == self.tokenizer.mask_token_id
+        with torch.inference_mode():
             chances = self.model(tokens).logits[:, self.word_tokens].softmax(dim=1)
             by_word = torch.zeros(len(chances), len(self.ranks))
             likeliest = by_word.index_add_(1, self.word_of, chances).topk(FILLERS_PER_GAP)

@@ -19,11 +19,8 @@ QUEUES = ("training", "scoring")
 class JobKind:
     function: str  # A `lms.jobs.Work`.
     queue: str
-
-    @property
-    def is_urgent(self) -> bool:
-        """Are pages incomplete until it has run?"""
-        return self.queue == "scoring"
+    # Is a new version of no use until it has run? Then `train` runs it too.
+    completes_training: bool = False
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class Trainer:
     presets: Collection[str]
     default_preset: str
     metrics: Sequence[Metric]
-    went_live: Callable[[Any], None] = lambda subject: None
+    went_live: Callable[[Any], object] = lambda subject: None
     # The kind of job to queue after each run, whether or not its version goes live.
     follow_up: str = ""
 

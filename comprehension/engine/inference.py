@@ -9,6 +9,7 @@ from scipy import sparse
 
 from comprehension.engine.batch import Batch
 from comprehension.engine.propagation import (
+    SMALLEST_MESSAGE,
     Graph,
     potentials_less_one,
     propagate,
@@ -18,7 +19,6 @@ from comprehension.engine.scoring import normalised, softmax
 from comprehension.engine.vocabulary import AFTER, APART, BEFORE
 
 LIKELY = 1e-3
-_SMALLEST_MESSAGE = 1e-6
 
 
 def marginals(batch: Batch, scores: np.ndarray, pair_weights: np.ndarray) -> np.ndarray:
@@ -58,7 +58,7 @@ def _hear_the_unlikely(
     for side, hears in ((APART, abs(offsets) != 1), (AFTER, offsets == 1), (BEFORE, offsets == -1)):
         sent = unlikely @ potentials[side * size : (side + 1) * size]
         heard += (together & hears).astype(np.float32) @ np.log(
-            (sent + 1).clip(min=_SMALLEST_MESSAGE)
+            (sent + 1).clip(min=SMALLEST_MESSAGE)
         )
     peak = heard.max(axis=1, keepdims=True).clip(min=0)
     chances[:, :size] *= np.exp((heard - peak).clip(min=-60))

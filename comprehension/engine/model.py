@@ -11,13 +11,13 @@ from comprehension.engine.classmates import ClassHabits
 from comprehension.engine.features import features_in
 from comprehension.engine.features.kinds import Feature
 from comprehension.engine.inference import marginals
-from comprehension.engine.parallel import map_in_threads
 from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
 from comprehension.engine.puzzle import Puzzle, Slot
 from comprehension.engine.scoring import LocalFeatures, pair_columns
 from comprehension.engine.vocabulary import BLANK_ID, COPY_ID, OTHER, Vocabulary
 from comprehension.engine.weights import Weights, baseline_from
 from language.lexicon import in_english_letters
+from language.threads import map_in_threads
 
 
 @dataclass(frozen=True)

@@ -16,18 +16,26 @@ class Preset(NamedTuple):
 _PAPER = ("cognate", "history", "context")
 _ADDED = (
     *("likeness", "memory", "form", "language_model"),
-    *("frequency", "reference", "symbols", "blank", "popularity", "classmates"),
+    *(
+        "frequency",
+        "reference",
+        "reference_likeness",
+        "symbols",
+        "blank",
+        "popularity",
+        "classmates",
+    ),
 )
 PRESETS = {"full": Preset(_PAPER + _ADDED, True), "paper": Preset(_PAPER, False)}
 DEFAULT_PRESET = "full"
 
 # What each row of Table 3 removes.
 ABLATIONS = {
-    "cognate": ("cognate", "likeness"),
+    "cognate": ("cognate", "likeness", "reference_likeness"),
     "context": ("context", "language_model"),
     "history": ("history", "memory", "form"),
     "frequency": ("frequency",),
-    "reference": ("reference",),
+    "reference": ("reference", "reference_likeness"),
     "blank": ("blank",),
     "classmates": ("popularity", "classmates"),
 }

@@ -13,7 +13,7 @@ from comprehension.engine.vocabulary import AFTER, APART, BEFORE, PairTable
 
 ITERATIONS = 3
 LARGEST_LOG_POTENTIAL = 20.0
-_SMALLEST_MESSAGE = 1e-6
+SMALLEST_MESSAGE = 1e-6
 
 compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
@@ -144,7 +144,7 @@ def _propagate(
             fresh[target_cells[link] - starts[target]] += sent * excess[link]
         total = 0.0
         for cell in range(len(belief)):
-            value = max(fresh[cell], _SMALLEST_MESSAGE)
+            value = max(fresh[cell], SMALLEST_MESSAGE)
             belief[cell] *= value / message[cell]
             message[cell] = value
             total += belief[cell]
@@ -164,7 +164,7 @@ def _propagate(
             both *= fresh[graph.second_cells[link] - starts[second]]
             mass += both * excess[link]
             pmi += both * (1 + excess[link]) * graph.pmi[link]
-        mass = max(mass, _SMALLEST_MESSAGE)
+        mass = max(mass, SMALLEST_MESSAGE)
         log_partition += np.log(mass * shares)
         expected[graph.sides[edge]] += pmi / mass
     return log_partition
@@ -210,7 +210,7 @@ def send_to_all_words(
                     message[table.others[entry]] += chance * excess[entry]
         own, total = chances[target], np.float32(0)
         for word in range(len(own)):
-            own[word] *= max(np.float32(1) + message[word], np.float32(_SMALLEST_MESSAGE))
+            own[word] *= max(np.float32(1) + message[word], np.float32(SMALLEST_MESSAGE))
             total += own[word]
             message[word] = 0
         for word in range(len(own)):

@@ -2,7 +2,7 @@
 
 Each candidate joins with a known chance π, which is 1 for the likely ones, and the learner's guess
 always joins. Adding -log π to a score then gives the exact likelihood of the guesses given the
-shortlists (McFadden 1978). Its maximum estimates the same weights as the full likelihood's.
+shortlists (McFadden 1978). If the model is right, its maximum finds the true weights.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,11 +12,11 @@ import numpy as np
 
 from comprehension.engine.batch import Batch, ForeignWord, slots_per_batch
 from comprehension.engine.model import ComprehensionModel
-from comprehension.engine.parallel import map_in_threads
 from comprehension.engine.propagation import Graph
 from comprehension.engine.puzzle import Example
 from comprehension.engine.scoring import LocalFeatures, pair_columns, softmax
 from comprehension.engine.vocabulary import OTHER
+from language.threads import map_in_threads
 
 # Flattens the model that draws the lists, because each learner departs from it.
 _TEMPERING = 0.8

@@ -20,13 +20,13 @@ from comprehension.engine.newton import (
     newton_step,
     totals,
 )
-from comprehension.engine.parallel import map_in_threads
 from comprehension.engine.presets import Preset
 from comprehension.engine.puzzle import ANONYMOUS, Example
 from comprehension.engine.shortlists import Shortlists, draw_shortlists
 from comprehension.engine.splits import later_hits
 from comprehension.engine.vocabulary import OTHER, Vocabulary
 from comprehension.engine.weights import Weights, baseline_from
+from language.threads import map_in_threads
 
 # The paper's λ. It holds for learners' own weights until held-out guesses can choose.
 REGULARISATION = 0.2
@@ -39,14 +39,15 @@ _CLEAR_GAIN = 2.0
 # Training ends when a step promises less than this, in nats a guess.
 TOLERANCE = 5e-4
 # Shortlists share this many cells between them, within the limits on each one's size.
-_CELLS = 1_000_000
+_CELLS = 1_100_000
 _SHORTLIST_SIZES = (16, 100)
 # Each copy of a guess is thinned in its own way. With few guesses, one draw would be too noisy.
-_FEW_GUESSES = 12_000
+_SMALL_LOAD = 12_000
 _MOST_COPIES = 4
-_PILOT_GUESSES = 3_000
+_PILOT_LOAD = 3_000
 _PILOT_SHORTLIST = 80
-_EXAMPLES_PER_GROUP = 250
+_USUAL_BOXES = 8
+_LOAD_PER_GROUP = 1_000
 
 Progress = Callable[[float], None]
 
@@ -102,8 +103,8 @@ class TrainingSet:
         self._examples, self._count = list(examples), _count_guesses(examples)
         self._copies = 1
         if "classmates" in preset.groups:
-            self._copies = int(np.clip(_FEW_GUESSES / self._count, 1, _MOST_COPIES))
-        self._size = int(np.clip(_CELLS / (self._copies * self._count), *_SHORTLIST_SIZES))
+            self._copies = int(np.clip(_SMALL_LOAD / _load(examples), 1, _MOST_COPIES))
+        self._size = int(np.clip(_CELLS / (self._copies * _load(examples)), *_SHORTLIST_SIZES))
 
         habits = ClassHabits.unknown()
         if "popularity" in preset.groups:
@@ -181,7 +182,9 @@ class TrainingSet:
         return optima[best], best
 
     def _penalty(self, user_adapted: bool, without: Collection[str] = ()) -> Penalty:
-        free = [(n, f) for n, f in enumerate(self.features) if f.group not in without]
+        # Recent form stands in for a learner's own weights. Beside them it adds only noise.
+        silent = {*without, "form"} if user_adapted and self._rows else without
+        free = [(n, f) for n, f in enumerate(self.features) if f.group not in silent]
         return Penalty(
             np.array(
                 [feature.prior * self._preset.uses_priors for feature in self.features], dtype=float
@@ -197,7 +200,7 @@ class TrainingSet:
 
     def _pilot(self, examples: Sequence[Example]) -> Weights:
         """Rough shared weights from a sample, with no classmates: to draw good shortlists with."""
-        share = min(_PILOT_GUESSES / self._count, 1)
+        share = min(_PILOT_LOAD / _load(examples), 1)
         sample = Random(0).sample(examples, max(round(share * len(examples)), 1))
         drawn = draw_shortlists(_in_groups(sample), self._model, _PILOT_SHORTLIST, no_progress)
         objective = _objective([_Group(0, False, 1, lists) for lists in drawn])
@@ -227,9 +230,15 @@ def _count_guesses(examples: Sequence[Example]) -> int:
     return sum(len(example.guesses) for example in examples)
 
 
+def _load(examples: Sequence[Example]) -> float:
+    """The guesses, where those of a long sentence count for more, since each pair has a factor."""
+    sizes = np.array([len(example.guesses) for example in examples])
+    return float((sizes * (sizes / _USUAL_BOXES).clip(min=1)).sum())
+
+
 def _in_groups(examples: list[Example]) -> list[list[Example]]:
-    starts = range(0, len(examples), _EXAMPLES_PER_GROUP)
-    return [examples[start : start + _EXAMPLES_PER_GROUP] for start in starts]
+    count = min(int(_load(examples) // _LOAD_PER_GROUP) + 1, len(examples))
+    return [examples[start::count] for start in range(count)]
 
 
 def _objective(groups: Sequence[_Group]) -> Objective:

@@ -121,6 +121,8 @@ class Vocabulary:
         wider.ids = self.ids | {word: number for number, word in enumerate(new, len(self))}
         wider.is_word = np.append(self.is_word, [word != OTHER for word in new])
         wider.is_core = np.pad(self.is_core, (0, len(new)))
+        wider.id_by_rank = self.id_by_rank.copy()
+        wider.id_by_rank[wider.parts[-1].ranks] = np.arange(len(self), len(wider))
         return wider
 
 

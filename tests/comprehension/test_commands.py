@@ -3,6 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError
 
+from comprehension.contexts import stored_fillers
+from comprehension.examples import course_examples
 from comprehension.models import Guess, Hit, Sentence
 from tests.helpers import command
 
@@ -43,6 +45,13 @@ def test_simulation_plays_the_hits_asked_for_and_repeats_with_its_seed(course, s
         3,
         7,
     )
+
+
+def test_simulation_returns_with_its_features_cached(course, sentence):
+    command("simulate_learners", "--course=german", "--learners=2", "--hits=3")
+    states = {example.puzzle.gapped for example in course_examples(course)}
+    assert len(states) > 1
+    assert stored_fillers(course, states).keys() == states
 
 
 def test_simulated_learners_never_join_real_ones(learner, sentence):

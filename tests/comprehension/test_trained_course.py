@@ -1,6 +1,7 @@
 """A small simulated class, trained once for all of these tests."""
 
 import pytest
+from django.core.management import CommandError
 from django.db import transaction
 
 from comprehension import contexts, play, training
@@ -158,10 +159,18 @@ def test_only_a_learner_the_model_knows_well_has_enough_evidence(api, course):
     ] == [False, True, True]
 
 
-def test_simulation_leaves_training_nothing_to_read(course, monkeypatch):
+def test_each_state_of_a_sentence_is_read_only_once(course, monkeypatch):
     monkeypatch.setattr(masked_lm, "_encoder", None)
     examples = contexts.with_fillers(course, course_examples(course), lambda _: None)
     assert sum(example.puzzle.fillers is not None for example in examples) > len(examples) / 2
+
+
+def test_the_paper_preset_needs_no_encoder(course, monkeypatch, tmp_path):
+    monkeypatch.setenv("LINGAUGE_ENCODER", str(tmp_path))
+    import_sentences(course, STORIES[24:], "More stories")
+    assert "Recall at 1" in command("train", "comprehension", "--course=german", "--preset=paper")
+    with pytest.raises(CommandError, match="Could not load the masked language model"):
+        command("train", "comprehension", "--course=german")
 
 
 def test_a_damaged_model_is_named_as_the_cause(course, version, instructor):

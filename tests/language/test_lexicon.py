@@ -1,7 +1,14 @@
 import pytest
 
 from language.cache import cached_folder
-from language.lexicon import RAREST_FREQUENCY, frequency, is_offensive, nearest_word, words_in
+from language.lexicon import (
+    RAREST_FREQUENCY,
+    frequency,
+    in_english_letters,
+    is_offensive,
+    nearest_word,
+    words_in,
+)
 from language.vectors import best_similarity, unit_vectors
 
 
@@ -43,3 +50,8 @@ def test_a_build_that_breaks_off_leaves_nothing_behind(tmp_path, monkeypatch):
         cached_folder("thing", break_off)
     folder = cached_folder("thing", lambda folder: (folder / "whole").touch())
     assert [path.name for path in folder.iterdir()] == ["whole"]
+
+
+def test_latin_letters_are_made_plain_and_other_scripts_left_out():
+    words = ["Łódź", "smør", "Straße", "cœur", "дом"]
+    assert list(map(in_english_letters, words)) == ["lodz", "smor", "strasse", "coeur", ""]

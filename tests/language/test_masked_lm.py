@@ -21,7 +21,7 @@ def test_a_sentence_reads_the_same_alone_as_in_a_batch_and_survives_storage():
     sentences = [("I eat an", "."), ("We", "to the", ""), ("She has a very small", ".")]
     for index, fillers in fill_gaps(sentences):
         [(_, alone)] = fill_gaps([sentences[index]])
-        stored = fillers_from(fillers.tobytes())
+        stored = fillers_from(fillers.tobytes(), sentences[index])
         assert np.array_equal(stored["rank"][:, :5], alone["rank"][:, :5])
         assert stored["log_chance"] == pytest.approx(alone["log_chance"], abs=0.02)
 

@@ -1,4 +1,4 @@
-"""How the learner has been doing lately. It counts before they have weights of their own."""
+"""How the learner has been doing lately. It counts until they have weights of their own."""
 
 import numpy as np
 

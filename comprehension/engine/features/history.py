@@ -67,7 +67,7 @@ FEATURES = [
         _at_each(positive_history),
         suggests=True,
         prior=2.5,
-        scale=1.5,
+        scale=3,
         personal=True,
     ),
     MarkFeature("negative_history", "history", _at_each(negative_history), prior=3, personal=True),

@@ -26,14 +26,14 @@ FEATURES = [
     # The right answer and a look-alike are two ways to the same word, so their pulls do not add.
     MarkFeature(
         "reference_spelling",
-        "reference",
+        "reference_likeness",
         lambda batch: batch.times(batch.references, orthographic),
         prior=-1,
         scale=2,
     ),
     MarkFeature(
         "reference_sound",
-        "reference",
+        "reference_likeness",
         lambda batch: batch.times(batch.references, pronunciation),
         prior=-1,
         scale=2,

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from comprehension.engine.presets import DEFAULT_PRESET, PRESETS
 from comprehension.engine.splits import HOLD_OUTS, CannotSplit
-from comprehension.evaluation_tables import tables
+from comprehension.evaluation_tables import STAR, tables
 from comprehension.examples import course_examples
 from comprehension.guess_files import read_guesses
 from lms.management.base import FileCommand, by_slug, progress_bar, whole_number
@@ -66,3 +66,4 @@ class Command(FileCommand):
         for table in tables(results):
             self.stdout.write(f"\n{table.title}")
             self.print_table([table.headings, *table.rows])
+        self.stdout.write(f"\n{STAR}")

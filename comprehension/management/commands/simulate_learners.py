@@ -18,10 +18,14 @@ class Command(SiteCommand):
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(self, *, course: str, learners: int, hits: int, seed: int, **options: Any) -> None:
+        from comprehension.contexts import read_waiting
         from comprehension.simulation import simulate
 
+        found = by_slug(Course, course)
         with progress_bar() as report:
-            _, submissions = simulate(by_slug(Course, course), learners, hits, seed, report)
+            _, submissions = simulate(found, learners, hits, seed, report)
         self.say(
             f"{learners:,} simulated learners played {hits:,} HITs, in {submissions:,} submissions."
         )
+        with progress_bar() as report:
+            read_waiting(found, report)

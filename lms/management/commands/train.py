@@ -25,7 +25,7 @@ class Command(SiteCommand):
             raise CommandError(f"A worker is already training this model, as job {job.pk}.")
         # With no site running, nothing else would score with the new version.
         for follow_up in predictor.jobs.filter(state=Job.State.QUEUED):
-            if registry.JOBS[follow_up.kind].is_urgent:
+            if registry.JOBS[follow_up.kind].completes_training:
                 self._run(follow_up)
         self.print_table(training.describe_metrics(job.version))
         self.say(f"{job.version} is {'live' if job.version.is_live else 'not live'}.")

@@ -1,10 +1,12 @@
 from statistics import fmean
 
 from django.core.management.base import CommandError
+from django.db.models import QuerySet
 
+from comprehension.apps import EVALUATE_JOB
 from comprehension.apps import KIND as COMPREHENSION
 from essays.apps import KIND as ESSAYS
-from lms import registry, training
+from lms import training
 from lms.management.base import progress_bar
 from lms.management.commands import serve
 from lms.models import Job, Predictor
@@ -24,8 +26,12 @@ class Command(serve.Command):
             Predictor.objects.of(scale, ESSAYS),
             Predictor.objects.of(self.course, COMPREHENSION),
         ]
-        if untrained := [model for model in models if model.live_id is None]:
-            self._wait_for(site, [training.retrain(model, by=None) for model in untrained])
+        # While one worker trains the essay model, the other reads the sentences that were played.
+        for model in models:
+            if model.live_id is None:
+                self._wait_for(site, Job.objects.filter(predictor=model))
+                training.retrain(model, by=None)
+        self._wait_for(site, Job.objects.filter(predictor__in=models))
 
     def announce(self, site: Site) -> None:
         sign_ins = demo_sign_ins(self.course)
@@ -37,28 +43,20 @@ class Command(serve.Command):
         self.stdout.flush()
         super().announce(site)
 
-    def _wait_for(self, site: Site, started: list[Job]) -> None:
-        """Until the workers have trained the models and scored the essays."""
-        trainings = Job.objects.filter(pk__in=[job.pk for job in started])
-        needed = [name for name, kind in registry.JOBS.items() if kind.is_urgent]
-        pending = Job.objects.filter(
-            kind__in=[registry.TRAIN, *needed],
-            predictor__in=[job.predictor for job in started],
-            state__in=Job.ACTIVE,
-        )
+    def _wait_for(self, site: Site, jobs: QuerySet[Job]) -> None:
+        """Until the workers have done those of the jobs that the pages need."""
+        needed = jobs.exclude(kind=EVALUATE_JOB)
+        pending = needed.filter(state__in=Job.ACTIVE)
+        if not (awaited := list(pending.values_list("pk", flat=True))):
+            return
         with progress_bar() as report:
 
             def is_done() -> bool:
-                running = trainings.filter(state=Job.State.RUNNING).first()
-                stage = (
-                    f"{running.predictor.kind}: {running.stage}"
-                    if running
-                    else "Waiting for a worker"
-                )
-                report(stage, fmean(job.progress for job in trainings.all()))
+                running = pending.filter(state=Job.State.RUNNING).first()
+                stage = running.stage if running else "Waiting for a worker"
+                report(stage, fmean(job.progress for job in needed.filter(pk__in=awaited)))
                 return not pending.exists()
 
             site.supervise(until=is_done)
-            report("Trained both models", 1)
-        if failed := trainings.filter(state=Job.State.FAILED).first():
-            raise CommandError(f"Training the {failed.predictor.kind} model failed. {failed.error}")
+        if failed := needed.filter(pk__in=awaited, state=Job.State.FAILED).first():
+            raise CommandError(f"{failed.predictor}: {failed} failed. {failed.error}")

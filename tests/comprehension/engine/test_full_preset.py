@@ -135,8 +135,16 @@ def test_classmates_count_only_from_when_they_first_met_the_word():
     assert Classmates(GuessLog(rows).examples).counts["pferd"] == {"pear": 1}
 
 
-def test_the_language_model_reads_the_visible_words(untrained):
-    row = WordGuess("xq", reference="milk", context="The baby drank a bottle of warm ___.")
+@pytest.mark.parametrize(
+    ("reference", "context"),
+    [
+        ("milk", "The baby drank a bottle of warm ___."),
+        ("hive", "The bees flew back to their ___."),
+    ],
+    ids=["a candidate", "a new word"],
+)
+def test_the_language_model_reads_the_visible_words(untrained, reference, context):
+    row = WordGuess("xq", reference=reference, context=context)
     fillers = {row.gapped: dict(fill_gaps([row.gapped]))[0]}
     without, read = (untrained.predict(GuessLog([], f).puzzle(row))[0] for f in ({}, fillers))
     assert read.p_correct > 5 * without.p_correct
