@@ -20,6 +20,8 @@ from comprehension.engine.splits import Split
 from comprehension.engine.training import Progress, TrainingSet, no_progress, vocabulary_for
 
 _POINTS_PLOTTED = 1_500
+# In nats a guess. Two fits of the same model may differ by this much, and significantly so.
+_CONVERGED = 0.005
 
 
 def evaluate(
@@ -75,7 +77,7 @@ def _differences(one: Sequence[Outcome], other: Sequence[Outcome]) -> dict[str, 
         a, b, count = first[key], second[key], int(first["guesses_with_quality"] or 0)
         found[key] = None if a is None or b is None else correlations_differ(a, b, count)
     gaps = np.subtract([*loss_by_hit(one).values()], [*loss_by_hit(other).values()])
-    differs = len(gaps) > 2 and np.ptp(gaps) > 1e-3
+    differs = len(gaps) > 2 and abs(gaps.mean()) > _CONVERGED
     return found | {"log_likelihood": float(ttest_1samp(gaps, 0).pvalue) if differs else None}
 
 

@@ -60,6 +60,7 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.get_by_text("Held-out figures of version 2").wait_for(timeout=TRAINING_MILLISECONDS)
         assert demo.api(demo.key, "courses/demo/clusters/")["model_version"] == 2
         page.get_by_role("link", name="Back to Sample course").click()
+        page.get_by_text("Figure 5. All guesses").wait_for(timeout=TRAINING_MILLISECONDS)
         page.get_by_role("button", name="Roll back to version 1").click()
         page.get_by_text("Version 1 is live.").wait_for()
 
@@ -85,7 +86,8 @@ def test_a_killed_worker_is_restarted_and_its_job_runs_again(demo, page):
         sign_in(page, demo, "staff")
         page.goto(f"{demo.url}/admin/")
         page.get_by_role("row", name="Essay model").get_by_role("button").click()
-        [(job,)] = wait_for(lambda: query("SELECT id FROM lms_job WHERE state = 'running'"))
+        running = "SELECT id FROM lms_job WHERE state = 'running' AND kind = 'train'"
+        [(job,)] = wait_for(lambda: query(running), seconds=120)
         os.kill(*children(process, "worker training"), signal.SIGKILL)
         # Saves waiting for the heartbeat to go stale.
         query(
