@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from essays.engine import presets
 from essays.engine.analysis import Analysis
 from essays.engine.folds import Split, number_authors, splits
+from essays.engine.groups import extract_all
 from essays.engine.metrics import Numbers, paired_p_value, pearson, rmse, spearman
 from essays.engine.model import TooLittleData, checked_marks, scale
-from essays.engine.presets import BASELINE, DEFAULT_PRESET, ISA, WORD_LENGTH, Preset, groups_of
+from essays.engine.presets import BASELINE, DEFAULT_PRESET, Preset, groups_of
 from essays.engine.scorer import Scorer
 
 Progress = Callable[[float], None]  # Called with the share of the work that is done.
@@ -26,8 +28,40 @@ class _Variant(NamedTuple):
 # Yannakoudakis & Briscoe 2012, on the FCE scripts of the year 2000.
 _SLIDES = (
     _Variant("0 Baseline", BASELINE, 0.651, 0.670),
-    _Variant("3 Word length", (*BASELINE, WORD_LENGTH), 0.667, 0.676),
-    _Variant("4 ISA", (*BASELINE, ISA), 0.675, 0.678),
+    _Variant(
+        "1 PoS distribution",
+        (*BASELINE, presets.POS_DISTRIBUTION, presets.PRONOUN_RATES),
+        0.653,
+        0.670,
+    ),
+    _Variant("2 Connectives", (*BASELINE, presets.CONNECTIVES), 0.648, 0.668),
+    _Variant("3 Word length", (*BASELINE, presets.WORD_LENGTH), 0.667, 0.676),
+    _Variant("4 ISA", (*BASELINE, presets.ISA), 0.675, 0.678),
+    _Variant("5 Entity grid", (*BASELINE, presets.ENTITY_GRID), 0.650, 0.668),
+    _Variant("6 Pronoun model", (*BASELINE, presets.PRONOUN_MODEL), 0.650, 0.668),
+    _Variant("7 Discourse-new", (*BASELINE, presets.DISCOURSE_NEW), 0.646, 0.662),
+    _Variant("8 LoWBOW words", (*BASELINE, presets.LOWBOW_WORDS), 0.663, 0.677),
+    _Variant("9 LoWBOW PoS", (*BASELINE, presets.LOWBOW_POS), 0.659, 0.674),
+    _Variant("10 IBM words forward", (*BASELINE, presets.IBM_WORDS_FORWARD), 0.649, 0.668),
+    _Variant("11 IBM words backward", (*BASELINE, presets.IBM_WORDS_BACKWARD), 0.649, 0.667),
+    _Variant("12 IBM PoS forward", (*BASELINE, presets.IBM_POS_FORWARD), 0.661, 0.672),
+    _Variant("13 IBM PoS backward", (*BASELINE, presets.IBM_POS_BACKWARD), 0.658, 0.669),
+    _Variant("14 Lemma cosine", (*BASELINE, presets.LEMMA_COSINE), 0.651, 0.667),
+    _Variant("15 PoS cosine", (*BASELINE, presets.POS_COSINE), 0.650, 0.665),
+    _Variant(
+        "16 5+6+7+10+11",
+        (
+            *BASELINE,
+            presets.ENTITY_GRID,
+            presets.PRONOUN_MODEL,
+            presets.DISCOURSE_NEW,
+            presets.IBM_WORDS_FORWARD,
+            presets.IBM_WORDS_BACKWARD,
+        ),
+        0.648,
+        0.665,
+    ),
+    _Variant("17 All", presets.PAPER, 0.677, 0.671),
 )
 
 
@@ -38,7 +72,9 @@ class Row:
     spearman: float | None
     paper_pearson: float | None
     paper_spearman: float | None
-    p_value: float | None  # That Pearson's r equals the baseline's. None for the baseline itself.
+    # That each correlation equals the baseline's. None for the baseline itself.
+    pearson_p_value: float | None
+    spearman_p_value: float | None
 
 
 def cross_validate(
@@ -75,8 +111,10 @@ def feature_table(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> list[Row]:
-    """The baseline, the baseline with each coherence model, and the preset, on the same folds."""
-    table = [*_SLIDES, _Variant(f"Preset {preset}", groups_of(preset))]
+    """The slides' rows on the same folds, and one for the preset if it is not their last."""
+    table = list(_SLIDES)
+    if groups_of(preset) != presets.PAPER:
+        table.append(_Variant(f"Preset {preset}", groups_of(preset)))
     variants = [variant.groups for variant in table]
     scored = _out_of_fold(analyses, marks, variants, None, groups, folds, seed, progress)
     return [
@@ -86,10 +124,19 @@ def feature_table(
             spearman(marks, scores),
             variant.paper_pearson,
             variant.paper_spearman,
-            None if variant.groups is BASELINE else paired_p_value(marks, scores, scored[0]),
+            *((None, None) if variant.groups is BASELINE else _p_values(marks, scores, scored[0])),
         )
         for variant, scores in zip(table, scored, strict=True)
     ]
+
+
+def _p_values(
+    marks: Numbers, scores: Numbers, baseline: Numbers
+) -> tuple[float | None, float | None]:
+    from scipy.stats import rankdata
+
+    columns = marks, scores, baseline
+    return paired_p_value(*columns), paired_p_value(*map(rankdata, columns))
 
 
 def _out_of_fold(
@@ -106,8 +153,7 @@ def _out_of_fold(
     marks = checked_marks(given_marks, len(analyses), bounds)
     authors = number_authors(groups, len(analyses))
     dealt = _checked_splits(marks, authors, folds, seed)
-    needed = dict.fromkeys(group for variant in variants for group in variant)
-    extracts = {group: [group.extract(essay) for essay in analyses] for group in needed}
+    extracts = extract_all((group for variant in variants for group in variant), analyses)
     scores = np.empty((len(variants), len(marks)))
     for fold, (training, held_out) in enumerate(dealt):
         known = marks[training], authors[training]

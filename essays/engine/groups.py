@@ -4,13 +4,14 @@ A group works in two steps. `extract` reads one essay and depends on no other, s
 does it once. `fit` learns from training essays and returns plain arrays, which a model stores.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from essays.engine.analysis import Analysis
+from essays.engine.averages import owners_of
 from essays.engine.folds import inner_splits
 from essays.engine.terms import Bag, commonest, positions_in
 
@@ -41,13 +42,18 @@ class FeatureGroup(Protocol):
         """The features of other essays."""
 
 
+def _one_plus_log(counts: np.ndarray) -> np.ndarray:
+    return 1 + np.log(counts)
+
+
 @dataclass(frozen=True)
 class Terms:
-    """(1 + log count) · idf for each term in two or more essays, scaled to length `weight`."""
+    """damp(count) · idf for each term in two or more essays, scaled to length `weight`."""
 
     name: str
     extract: Callable[[Analysis], Bag]
     weight: float
+    damp: Callable[[np.ndarray], np.ndarray] = _one_plus_log
 
     def fit(
         self, extracts: Sequence[Bag], marks: np.ndarray, authors: np.ndarray
@@ -63,9 +69,9 @@ class Terms:
 
         columns = positions_in(state["terms"], np.concatenate([bag.keys for bag in extracts]))
         known = columns >= 0
-        rows = np.repeat(np.arange(len(extracts)), [len(bag.keys) for bag in extracts])[known]
+        rows = owners_of([bag.keys for bag in extracts])[known]
         counts = np.concatenate([bag.counts for bag in extracts])[known]
-        values = (1 + np.log(counts)) * state["idf"][columns[known]]
+        values = self.damp(counts) * state["idf"][columns[known]]
         values *= self.weight / np.sqrt(np.bincount(rows, values**2)[rows])
         starts = np.searchsorted(rows, np.arange(len(extracts) + 1))
         return csr_array(
@@ -76,7 +82,10 @@ class Terms:
 
 @dataclass(frozen=True)
 class Measures:
-    """A few numbers, each scaled to standard deviation `weight`."""
+    """A few numbers, each scaled to standard deviation `weight`.
+
+    NaN stands for a measure that an essay is too short to have, and counts as the training mean.
+    """
 
     name: str
     extract: Callable[[Analysis], np.ndarray | Sequence[float]]
@@ -103,7 +112,7 @@ class LearnedMeasures:
     name: str
     extract: Callable[[Analysis], Any]
     learn: Callable[[Sequence[Any]], State]
-    measure: Callable[[State, Any], np.ndarray]
+    measure: Callable[[State, Sequence[Any]], np.ndarray]  # One row an essay.
     weight: float
 
     def fit(
@@ -112,15 +121,24 @@ class LearnedMeasures:
         measured: dict[int, np.ndarray] = {}
         for training, held_out in inner_splits(marks, authors, _CROSS_FITTING_FOLDS):
             learned = self.learn([extracts[row] for row in _well_marked(training, marks)])
-            measured |= {row: self.measure(learned, extracts[row]) for row in held_out}
+            values = self.measure(learned, [extracts[row] for row in held_out])
+            measured.update(zip(held_out, values, strict=True))
         values = np.array([measured[row] for row in range(len(extracts))])
         learned = self.learn([extracts[row] for row in _well_marked(np.arange(len(marks)), marks)])
         state = learned | _spread(values)
         return state, self.weight * _standardised(state, values)
 
     def transform(self, state: State, extracts: Sequence[Any]) -> np.ndarray:
-        values = np.array([self.measure(state, extract) for extract in extracts])
-        return self.weight * _standardised(state, values)
+        return self.weight * _standardised(state, self.measure(state, extracts))
+
+
+def extract_all(
+    groups: Iterable[FeatureGroup], analyses: Sequence[Analysis]
+) -> dict[FeatureGroup, list[Any]]:
+    """Each group's extract of each essay. Groups that read the same thing share one reading."""
+    readers = {group: group.extract for group in groups}
+    read = {reader: list(map(reader, analyses)) for reader in dict.fromkeys(readers.values())}
+    return {group: read[reader] for group, reader in readers.items()}
 
 
 def _well_marked(rows: np.ndarray, marks: np.ndarray) -> np.ndarray:
@@ -128,12 +146,14 @@ def _well_marked(rows: np.ndarray, marks: np.ndarray) -> np.ndarray:
 
 
 def _spread(values: np.ndarray) -> State:
+    counts = np.isfinite(values).sum(axis=0).clip(min=1)
+    mean = np.nansum(values, axis=0) / counts
+    deviation = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / counts)
     # A measure that never varied in training tells nothing: dividing by infinity silences it.
-    deviation = values.std(axis=0)
-    return {"mean": values.mean(axis=0), "deviation": np.where(deviation > 1e-9, deviation, np.inf)}
+    return {"mean": mean, "deviation": np.where(deviation > 1e-9, deviation, np.inf)}
 
 
 def _standardised(state: State, values: np.ndarray) -> np.ndarray:
     # Bounded, so that one freak measure cannot outvote the rest.
     deviations = (values - state["mean"]) / state["deviation"]
-    return deviations.clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+    return np.nan_to_num(deviations).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)

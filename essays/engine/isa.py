@@ -66,10 +66,10 @@ def transitions(space: State, essay: ContentWords) -> np.ndarray:
     return links / _FULL_SIMILARITY
 
 
-def coherence(space: State, essay: ContentWords) -> np.ndarray:
+def coherence(space: State, essays: Sequence[ContentWords]) -> np.ndarray:
     """The slides' equation 3: the mean of the transitions, or 0 for a text that has none."""
-    links = transitions(space, essay)
-    return np.array([links.sum() / max(len(links), 1)])
+    found = (transitions(space, essay) for essay in essays)
+    return np.array([[links.sum() / max(len(links), 1)] for links in found])
 
 
 def _signatures(count: int) -> np.ndarray:

@@ -11,12 +11,26 @@ from essays.engine import analysis
 from essays.engine.analysis import Analysis
 from essays.engine.calibration import Calibration
 from essays.engine.folds import number_authors
-from essays.engine.groups import State
-from essays.engine.presets import DEFAULT_PRESET, PRESETS, groups_of
+from essays.engine.groups import State, extract_all
+from essays.engine.presets import DEFAULT_PRESET, GROUPS, groups_of
 from essays.engine.scorer import Scorer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MIN_MARKS = 10
+
+# Format 1 did not store the order of its groups.
+_FORMAT_1_ORDER = (
+    "word_ngrams",
+    "pos_ngrams",
+    "fine_pos_ngrams",
+    "parse_rules",
+    "relation_distances",
+    "script_length",
+    "error_rates",
+    "slip_rates",
+    "word_length",
+    "isa",
+)
 
 
 class TooLittleData(ValueError):
@@ -26,16 +40,17 @@ class TooLittleData(ValueError):
 @dataclass(frozen=True, eq=False)
 class EssayModel:
     preset: str
-    states: dict[str, State]  # What each feature group learned, by its name.
+    states: dict[str, State]  # What each feature group learned, in the order of the weights.
     scorer: Scorer
 
     def score(self, analyses: Sequence[Analysis]) -> np.ndarray:
         """An unrounded mark for each essay, strictly between the bounds of the scale."""
         if len(analyses) == 0:
             return np.zeros(0)
+        # The preset may have gained groups since this model was trained.
+        extracts = extract_all((GROUPS[name] for name in self.states), analyses)
         return self.scorer.score(
-            group.transform(self.states[group.name], [group.extract(essay) for essay in analyses])
-            for group in groups_of(self.preset)
+            group.transform(self.states[group.name], essays) for group, essays in extracts.items()
         )
 
     def to_stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -44,6 +59,7 @@ class EssayModel:
             "format_version": FORMAT_VERSION,
             "preset": self.preset,
             "groups": {name: list(state) for name, state in self.states.items()},
+            "order": list(self.states),  # Not every store of JSON keeps the order of keys.
             "calibration": asdict(self.scorer.calibration),
         }
         arrays = {
@@ -55,13 +71,14 @@ class EssayModel:
 
     @classmethod
     def from_stored(cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
-        """Raises ValueError for a model whose format or features are not this release's."""
-        expected = {group.name for group in PRESETS.get(settings.get("preset", ""), ())}
-        if settings.get("format_version") != FORMAT_VERSION or set(settings["groups"]) != expected:
+        """Raises ValueError for a model whose format or features this release does not know."""
+        orders = {1: _FORMAT_1_ORDER, FORMAT_VERSION: settings.get("order")}
+        order = orders.get(settings.get("format_version", 0))
+        if not order or set(order) != set(settings["groups"]) or set(order) - set(GROUPS):
             raise ValueError("This essay model comes from another release. Train it again.")
         states = {
-            name: {part: arrays[f"{name}.{part}"] for part in parts}
-            for name, parts in settings["groups"].items()
+            name: {part: arrays[f"{name}.{part}"] for part in settings["groups"][name]}
+            for name in order
         }
         scorer = Scorer(arrays["weights"], Calibration(**settings["calibration"]))
         return cls(settings["preset"], states, scorer)
@@ -83,8 +100,7 @@ def train(
     values = checked_marks(marks, len(analyses), bounds)
     authors = number_authors(groups, len(analyses))
     states, blocks = {}, []
-    for group in feature_groups:
-        extracts = [group.extract(essay) for essay in analyses]
+    for group, extracts in extract_all(feature_groups, analyses).items():
         states[group.name], block = group.fit(extracts, values, authors)
         blocks.append(block)
     return EssayModel(preset, states, Scorer.fit(blocks, values, authors, scale(values, bounds)))

@@ -1,6 +1,21 @@
 """The feature groups, and the named lists of them that a model can be trained on."""
 
-from essays.engine import isa, measures, terms
+import numpy as np
+
+from essays.engine import (
+    cosine,
+    discourse_new,
+    entity_grid,
+    ibm,
+    isa,
+    lowbow,
+    measures,
+    pronouns,
+    sentence_bags,
+    terms,
+    word_classes,
+)
+from essays.engine.connectives import connective_rates
 from essays.engine.error_rate import error_rates
 from essays.engine.groups import FeatureGroup, LearnedMeasures, Measures, Terms
 from essays.engine.slips import slip_rates
@@ -20,9 +35,60 @@ BASELINE: Preset = (
 )
 WORD_LENGTH = Measures("word_length", measures.word_length, weight=0.1)
 ISA = LearnedMeasures("isa", isa.content_words, isa.learn_space, isa.coherence, weight=0.1)
+POS_DISTRIBUTION = Measures("pos_distribution", word_classes.pos_distribution, weight=0.02)
+PRONOUN_RATES = Measures("pronoun_rates", word_classes.pronoun_rates, weight=0.02)
+CONNECTIVES = Measures("connectives", connective_rates, weight=0.05)
+ENTITY_GRID = Measures("entity_grid", entity_grid.transition_shares, weight=0.01)
+PRONOUN_MODEL = LearnedMeasures(
+    "pronoun_model", pronouns.candidates, pronouns.learn, pronouns.measure, weight=0.05
+)
+DISCOURSE_NEW = LearnedMeasures(
+    "discourse_new", discourse_new.phrases, discourse_new.learn, discourse_new.measure, weight=0.05
+)
+# The roots of shares give the Hellinger kernel, which suits histograms.
+LOWBOW_WORDS = Terms("lowbow_words", lowbow.of_words, weight=0.5, damp=np.sqrt)
+LOWBOW_POS = Terms("lowbow_pos", lowbow.of_tags, weight=0.5, damp=np.sqrt)
+_FORWARD, _BACKWARD = ibm.Model1(ibm.FORWARD), ibm.Model1(ibm.BACKWARD)
+IBM_WORDS_FORWARD = LearnedMeasures(
+    "ibm_words_forward", sentence_bags.of_words, _FORWARD.learn, _FORWARD.measure, weight=0.05
+)
+IBM_WORDS_BACKWARD = LearnedMeasures(
+    "ibm_words_backward", sentence_bags.of_words, _BACKWARD.learn, _BACKWARD.measure, weight=0.05
+)
+IBM_POS_FORWARD = LearnedMeasures(
+    "ibm_pos_forward", sentence_bags.of_tags, _FORWARD.learn, _FORWARD.measure, weight=0.05
+)
+IBM_POS_BACKWARD = LearnedMeasures(
+    "ibm_pos_backward", sentence_bags.of_tags, _BACKWARD.learn, _BACKWARD.measure, weight=0.05
+)
+LEMMA_COSINE = Measures("lemma_cosine", cosine.lemma_cosine, weight=0.05)
+POS_COSINE = Measures("pos_cosine", cosine.pos_cosine, weight=0.05)
 
-PRESETS: dict[str, Preset] = {"paper": (*BASELINE, WORD_LENGTH, ISA)}
+PAPER: Preset = (
+    *BASELINE,
+    WORD_LENGTH,
+    ISA,
+    POS_DISTRIBUTION,
+    PRONOUN_RATES,
+    CONNECTIVES,
+    ENTITY_GRID,
+    PRONOUN_MODEL,
+    DISCOURSE_NEW,
+    LOWBOW_WORDS,
+    LOWBOW_POS,
+    IBM_WORDS_FORWARD,
+    IBM_WORDS_BACKWARD,
+    IBM_POS_FORWARD,
+    IBM_POS_BACKWARD,
+    LEMMA_COSINE,
+    POS_COSINE,
+)
+PRESETS: dict[str, Preset] = {"paper": PAPER}
 DEFAULT_PRESET = "paper"
+
+# Stored models find their groups here. A group whose features or weight change needs a new name,
+# and the old one must stay for as long as its models should open.
+GROUPS = {group.name: group for preset in PRESETS.values() for group in preset}
 
 
 def groups_of(preset: str) -> Preset:

@@ -148,7 +148,7 @@ def test_a_new_model_meets_the_live_one_on_the_essays_marked_since(course, assig
 
 def test_retraining_cures_an_outdated_model_and_damaged_analyses(marked, monkeypatch):
     command("train", "essays", "--scale=twenty")
-    monkeypatch.setattr("essays.engine.model.FORMAT_VERSION", 2)
+    monkeypatch.setattr("essays.engine.model.FORMAT_VERSION", 99)
     StoredAnalysis.objects.update(data=b"damaged")
     command("train", "essays", "--scale=twenty")
     newer, older = ModelVersion.objects.all()

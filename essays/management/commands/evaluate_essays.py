@@ -51,14 +51,16 @@ class Command(FileCommand):
         rows = [
             [
                 row.label,
-                *(figure(value, ".3f") for value in (row.pearson, row.spearman, row.p_value)),
+                *(figure(value, ".3f") for value in (row.pearson, row.spearman)),
+                *(figure(value, ".3f") for value in (row.pearson_p_value, row.spearman_p_value)),
                 *(figure(value, ".3f") for value in (row.paper_pearson, row.paper_spearman)),
             ]
             for row in table
         ]
-        self.print_table([["Features", "Pearson", "Spearman", "p", "paper r", "paper rho"], *rows])
+        headings = ["Features", "Pearson", "Spearman", "p(r)", "p(rho)", "paper r", "paper rho"]
+        self.print_table([headings, *rows])
         self.stdout.write(
-            "\np tests Pearson against the baseline's. "
+            "\nEach row adds to the baseline, and p tests its correlation against the baseline's.\n"
             "The paper's figures are for the FCE scripts of 2000."
         )
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from essays.engine.evaluation import cross_validate, feature_table, summarise
 from essays.engine.folds import number_authors, splits
 from essays.engine.model import MIN_MARKS, TooLittleData, train
+from essays.engine.presets import BASELINE, PRESETS
 
 
 @settings(deadline=None, derandomize=True)
@@ -56,18 +57,25 @@ def test_one_learner_or_one_fold_is_refused(marked):
         cross_validate(*marked, folds=1)
 
 
+def test_another_preset_gets_a_row_of_its_own(marked, monkeypatch):
+    monkeypatch.setitem(PRESETS, "plain", BASELINE)
+    first, *_, last = feature_table(
+        marked[0][:MIN_MARKS], marked[1][:MIN_MARKS], preset="plain", folds=2
+    )
+    assert (last.label, last.pearson, last.paper_pearson) == ("Preset plain", first.pearson, None)
+
+
 def test_the_table_sets_our_figures_beside_the_slides(marked):
     shares = []
     rows = feature_table(*marked, preset="paper", progress=shares.append)
-    assert [(row.label, row.paper_pearson, row.paper_spearman) for row in rows] == [
+    assert [int(row.label.split()[0]) for row in rows] == list(range(18))
+    assert [(row.label, row.paper_pearson, row.paper_spearman) for row in rows[::17]] == [
         ("0 Baseline", 0.651, 0.670),
-        ("3 Word length", 0.667, 0.676),
-        ("4 ISA", 0.675, 0.678),
-        ("Preset paper", None, None),
+        ("17 All", 0.677, 0.671),
     ]
-    assert len({row.pearson for row in rows}) == 4
+    assert len({row.pearson for row in rows}) == 18
     assert rows[-1].pearson == summarise(marked[1], cross_validate(*marked))["pearson"] > 0.9
-    assert rows[0].p_value is None
-    assert all(0 < row.p_value <= 1 for row in rows[1:])
+    assert rows[0].pearson_p_value is rows[0].spearman_p_value is None
+    assert all(0 < row.pearson_p_value <= 1 and 0 < row.spearman_p_value <= 1 for row in rows[1:])
     assert shares == sorted(shares)
     assert shares[-1] == 1

@@ -81,14 +81,22 @@ def test_measures_are_standardised_bounded_and_silent_if_constant():
     assert group.transform(state, [[1000, 9]]).tolist() == [[2, 0]]
 
 
+def test_a_missing_measure_counts_as_the_mean():
+    group = Measures("m", measures.word_length, weight=1)
+    extracts = [[1, np.nan], [3, np.nan], [np.nan, np.nan]]
+    state, block = group.fit(extracts, np.arange(3), np.arange(3))
+    assert block.tolist() == [[-1, 0], [1, 0], [0, 0]]
+    assert group.transform(state, [[np.nan, 5]]).tolist() == [[0, 0]]
+
+
 def test_learned_measures_learn_from_good_essays_and_never_from_the_same_author():
     rows = np.arange(16)
     authors = rows // 2
     sources = {}
 
-    def measure(state, row):
-        sources[row] = state["rows"]
-        return np.array([row])
+    def measure(state, some):
+        sources.update(dict.fromkeys(some, state["rows"]))
+        return np.array(some)[:, None]
 
     group = LearnedMeasures("l", len, lambda some: {"rows": np.array(some)}, measure, weight=1)
     state, _ = group.fit(rows, rows.astype(float), authors)

@@ -36,7 +36,7 @@ def test_words_in_like_contexts_link_sentences(space):
     related, unrelated, repeated = isa.transitions(space, essay)
     assert unrelated < 0.2 < 0.8 < related
     assert repeated == 1
-    assert isa.coherence(space, essay) == pytest.approx([(related + unrelated + 1) / 3])
+    assert isa.coherence(space, [essay])[0] == pytest.approx([(related + unrelated + 1) / 3])
 
 
 def test_an_unknown_word_links_only_to_itself(space):
@@ -46,4 +46,4 @@ def test_an_unknown_word_links_only_to_itself(space):
 
 @pytest.mark.parametrize("text", ["", "Cats drink milk."])
 def test_a_text_without_transitions_has_no_coherence(space, text):
-    assert isa.coherence(space, isa.content_words(parse(text))).tolist() == [0]
+    assert isa.coherence(space, [isa.content_words(parse(text))]).tolist() == [[0]]

@@ -1,11 +1,19 @@
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from essays.engine.metrics import rmse, spearman
-from essays.engine.model import MIN_MARKS, EssayModel, TooLittleData, resource_versions, train
+from essays.engine.model import (
+    FORMAT_VERSION,
+    MIN_MARKS,
+    EssayModel,
+    TooLittleData,
+    resource_versions,
+    train,
+)
 from essays.engine.presets import PRESETS
 from tests.essays.engine.corpus import parse
 
@@ -49,7 +57,26 @@ def test_odd_texts_score_on_the_scale(model, oddities):
     assert ((scores > 0) & (scores < 6)).all()
 
 
-@pytest.mark.parametrize("change", [{"format_version": 0}, {"preset": "gone"}, {"groups": {}}])
+def test_a_model_of_format_1_scores_as_it_did(unseen):
+    # Written by the last release of format 1, from `marked_essays(14, seed=0)`.
+    with np.load(Path(__file__).with_name("format_1.npz")) as archive:
+        arrays = dict(archive)
+    settings = json.loads(arrays.pop("settings.json").tobytes())
+    settings["groups"] = dict(sorted(settings["groups"].items()))
+    then = [0.25940929, 1.63491991, 2.85503446, 3.40603644, 4.20277330, 4.88493307, 5.55042370]
+    loaded = EssayModel.from_stored(settings, arrays)
+    assert loaded.score(unseen[0][:7]) == pytest.approx(then, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"format_version": 0},
+        {"format_version": FORMAT_VERSION + 1},
+        {"groups": {}},
+        {"groups": {"gone": []}, "order": ["gone"]},
+    ],
+)
 def test_a_model_from_another_release_is_refused(model, change):
     settings, arrays = model.to_stored()
     with pytest.raises(ValueError, match="Train it again"):
