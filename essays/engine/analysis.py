@@ -5,11 +5,12 @@ import json
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import islice
 from sys import intern
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from language import parser
 
@@ -31,6 +32,7 @@ _WRAPPED_LINE = re.compile(r"(?<=[\w,])\n(?=[a-z])")
 _UNBROKEN_RUN = re.compile(r"\S{100}(?=\S)")
 
 Span = tuple[int, int]
+Reading = TypeVar("Reading")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,19 @@ class Analysis:
     offsets: tuple[Span, ...]  # Each token's characters in `text`.
     sentences: tuple[Span, ...]  # Spans of tokens.
     paragraphs: tuple[Span, ...]  # Spans of tokens.
+
+    def read(self, reader: Callable[[Self], Reading]) -> Reading:
+        """`reader(self)`, worked out once: a training job tests, fits and scores the same essays.
+
+        The result is shared, so it must not be changed.
+        """
+        if reader not in self._readings:
+            self._readings[reader] = reader(self)
+        return self._readings[reader]
+
+    @cached_property
+    def _readings(self) -> dict[Callable[..., Any], Any]:
+        return {}
 
     def to_bytes(self) -> bytes:
         content = {field.name: getattr(self, field.name) for field in fields(self)}

@@ -38,7 +38,7 @@ class Phrases(NamedTuple):
 
 def phrases(analysis: Analysis) -> Phrases:
     forms, is_new, seen = {}, [], set()
-    for token, _, role, person in mentions(analysis):
+    for token, _, role, person in analysis.read(mentions):
         if person is None:
             forms[token] = _BITS["any phrase"] | _BITS[analysis.tags[token]] | _ROLE_BITS[role]
             is_new.append(analysis.lemmas[token] not in seen)

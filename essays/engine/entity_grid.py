@@ -16,7 +16,7 @@ TRANSITIONS = tuple(map("".join, product(_SYMBOLS, repeat=_LENGTH)))
 def grid(analysis: Analysis) -> dict[tuple[str, int], int]:
     """The filled cells: for a noun's lemma and a sentence, the index of its highest role there."""
     cells: dict[tuple[str, int], int] = {}
-    for token, sentence, role, person in mentions(analysis):
+    for token, sentence, role, person in analysis.read(mentions):
         if person is None:
             cell = analysis.lemmas[token], sentence
             cells[cell] = max(cells.get(cell, 0), role + 1)

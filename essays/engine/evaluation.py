@@ -35,7 +35,12 @@ _SLIDES = (
         0.670,
     ),
     _Variant("2 Connectives", (*BASELINE, presets.CONNECTIVES), 0.648, 0.668),
-    _Variant("3 Word length", (*BASELINE, presets.WORD_LENGTH), 0.667, 0.676),
+    _Variant(
+        "3 Word length",
+        (*BASELINE, presets.WORD_LENGTH, presets.WORD_LENGTH_DISTRIBUTION),
+        0.667,
+        0.676,
+    ),
     _Variant("4 ISA", (*BASELINE, presets.ISA), 0.675, 0.678),
     _Variant("5 Entity grid", (*BASELINE, presets.ENTITY_GRID), 0.650, 0.668),
     _Variant("6 Pronoun model", (*BASELINE, presets.PRONOUN_MODEL), 0.650, 0.668),

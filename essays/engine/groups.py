@@ -23,6 +23,7 @@ Block = Any  # One row an essay: a NumPy array or a SciPy sparse array.
 
 _MAX_TERMS = 60_000
 _CROSS_FITTING_FOLDS = 4
+_ESSAYS_PER_BATCH = 256  # IBM model 1 holds every pair of words in adjacent sentences.
 _MAX_DEVIATIONS = 4.0
 
 
@@ -121,7 +122,7 @@ class LearnedMeasures:
         measured: dict[int, np.ndarray] = {}
         for training, held_out in inner_splits(marks, authors, _CROSS_FITTING_FOLDS):
             learned = self.learn([extracts[row] for row in _well_marked(training, marks)])
-            values = self.measure(learned, [extracts[row] for row in held_out])
+            values = self._measured(learned, [extracts[row] for row in held_out])
             measured.update(zip(held_out, values, strict=True))
         values = np.array([measured[row] for row in range(len(extracts))])
         learned = self.learn([extracts[row] for row in _well_marked(np.arange(len(marks)), marks)])
@@ -129,16 +130,18 @@ class LearnedMeasures:
         return state, self.weight * _standardised(state, values)
 
     def transform(self, state: State, extracts: Sequence[Any]) -> np.ndarray:
-        return self.weight * _standardised(state, self.measure(state, extracts))
+        return self.weight * _standardised(state, self._measured(state, extracts))
+
+    def _measured(self, learned: State, extracts: Sequence[Any]) -> np.ndarray:
+        starts = range(0, len(extracts), _ESSAYS_PER_BATCH)
+        batches = (extracts[start : start + _ESSAYS_PER_BATCH] for start in starts)
+        return np.concatenate([self.measure(learned, batch) for batch in batches])
 
 
 def extract_all(
     groups: Iterable[FeatureGroup], analyses: Sequence[Analysis]
 ) -> dict[FeatureGroup, list[Any]]:
-    """Each group's extract of each essay. Groups that read the same thing share one reading."""
-    readers = {group: group.extract for group in groups}
-    read = {reader: list(map(reader, analyses)) for reader in dict.fromkeys(readers.values())}
-    return {group: read[reader] for group, reader in readers.items()}
+    return {group: [essay.read(group.extract) for essay in analyses] for group in groups}
 
 
 def _well_marked(rows: np.ndarray, marks: np.ndarray) -> np.ndarray:

@@ -8,8 +8,8 @@ import numpy as np
 
 from essays.engine.averages import means_by_essay, owners_of
 from essays.engine.groups import State
-from essays.engine.sentence_bags import SentenceBags
-from essays.engine.terms import commonest, positions_in
+from essays.engine.sentence_bags import SentenceBags, cells_of
+from essays.engine.terms import commonest, rows_in
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -66,27 +66,26 @@ class Model1:
         return means_by_essay([logs, gains], targets.essays, len(essays), targets.counts)
 
     def _targets(self, known: np.ndarray, essays: Sequence[SentenceBags]) -> _Targets:
-        from scipy.sparse import csr_array
+        from scipy.sparse import csr_array, hstack
 
         sentences, keys, counts = map(np.concatenate, zip(*essays, strict=True))
-        terms = (positions_in(known, keys) % (len(known) + 1)).astype(np.int32)
         owners = owners_of([essay.keys for essay in essays])
-        opens = np.diff(owners << 32 | sentences, prepend=-1) != 0
-        starts, rows = np.flatnonzero(opens), np.cumsum(opens) - 1
-        source_rows = rows - self.direction
-        # Padded, so that a look past either end finds no essay.
-        kept = np.append(owners[starts], -1)[source_rows] == owners
-
-        width = len(known) + 2
-        lengths = np.bincount(rows, counts) + 1
-        edges = np.append(starts, len(keys)) + np.arange(len(starts) + 1)
-        shares = np.insert(counts / lengths[rows], starts, 1 / lengths).astype(np.float32)
-        sources = csr_array(
-            (shares, np.insert(terms, starts, width - 1), edges.astype(np.int32)),
-            shape=(len(starts), width),
-        )[source_rows[kept]]
-        cells = sources.indices + np.repeat(terms[kept] * width, np.diff(sources.indptr))
-        links = csr_array(
-            (sources.data, cells, sources.indptr), shape=(kept.sum(), (width - 1) * width)
+        starts = np.flatnonzero(np.diff(cells_of(owners, sentences), prepend=-1))
+        columns, edges = rows_in(known, keys), np.append(starts, len(keys))
+        bags = csr_array(
+            (counts, columns.astype(np.int32), edges.astype(np.int32)),
+            shape=(len(starts), len(known) + 1),
         )
-        return _Targets(owners[kept], terms[kept], counts[kept], links)
+        bags.sum_duplicates()  # Of unknown terms.
+        sources = hstack([bags, csr_array(np.ones((len(starts), 1), np.float32))], format="csr")
+        sources.data /= np.repeat(sources.sum(axis=1), np.diff(sources.indptr))
+
+        writers = owners[starts]
+        earlier = np.flatnonzero(writers[:-1] == writers[1:])
+        source_rows, target_rows = (earlier, earlier + 1)[:: self.direction]
+        targets = bags[target_rows].tocoo()
+        met = sources[source_rows[targets.row]]
+        height, width = bags.shape[1], sources.shape[1]
+        met.indices += np.repeat(targets.col * width, np.diff(met.indptr))
+        links = csr_array((met.data, met.indices, met.indptr), shape=(targets.nnz, height * width))
+        return _Targets(writers[target_rows[targets.row]], targets.col, targets.data, links)

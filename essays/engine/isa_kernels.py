@@ -20,6 +20,8 @@ def history_vectors(
     """
     histories = np.zeros_like(signatures)
     counts = np.zeros(len(signatures))
+    # Signatures are nearly all zeros, and reading them whole would double the time.
+    places = [np.flatnonzero(signature) for signature in signatures]
     for position, target in enumerate(words):
         counts[target] += 1
         for near in range(max(position - window, 0), min(position + window + 1, len(words))):
@@ -30,9 +32,9 @@ def history_vectors(
             of_history = np.float32(impact * novelty)
             of_signature = np.float32(impact * (1 - novelty))
             for d in range(signatures.shape[1]):
-                histories[target, d] += (
-                    of_history * histories[context, d] + of_signature * signatures[context, d]
-                )
+                histories[target, d] += of_history * histories[context, d]
+            for d in places[context]:
+                histories[target, d] += of_signature * signatures[context, d]
     return histories
 
 

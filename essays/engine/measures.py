@@ -3,6 +3,9 @@
 import numpy as np
 
 from essays.engine.analysis import Analysis
+from essays.engine.averages import root_shares
+
+_LONGEST_WORD = 13
 
 
 def words_of(analysis: Analysis) -> list[str]:
@@ -22,6 +25,12 @@ def word_length(analysis: Analysis) -> np.ndarray:
     if not words:
         return np.zeros(2)
     return np.array([sum(map(len, some)) / len(some) for some in (words, set(words))])
+
+
+def word_length_distribution(analysis: Analysis) -> np.ndarray:
+    """How many of the words have 1, 2, ... letters. The last column takes all longer ones too."""
+    columns = [min(len(word), _LONGEST_WORD) - 1 for word in words_of(analysis)]
+    return root_shares(columns, _LONGEST_WORD, len(columns))
 
 
 def relation_distances(analysis: Analysis) -> np.ndarray:

@@ -34,26 +34,30 @@ BASELINE: Preset = (
     Measures("slip_rates", slip_rates, weight=0.15),
 )
 WORD_LENGTH = Measures("word_length", measures.word_length, weight=0.1)
+WORD_LENGTH_DISTRIBUTION = Measures(
+    "word_length_distribution", measures.word_length_distribution, weight=0.07
+)
 ISA = LearnedMeasures("isa", isa.content_words, isa.learn_space, isa.coherence, weight=0.1)
+# Larger weights for the rest gain next to nothing from many marks, and add noise to a few.
 POS_DISTRIBUTION = Measures("pos_distribution", word_classes.pos_distribution, weight=0.02)
-PRONOUN_RATES = Measures("pronoun_rates", word_classes.pronoun_rates, weight=0.02)
-CONNECTIVES = Measures("connectives", connective_rates, weight=0.05)
-ENTITY_GRID = Measures("entity_grid", entity_grid.transition_shares, weight=0.01)
+PRONOUN_RATES = Measures("pronoun_rates", word_classes.pronoun_rates, weight=0.01)
+CONNECTIVES = Measures("connectives", connective_rates, weight=0.015)
+ENTITY_GRID = Measures("entity_grid", entity_grid.transition_shares, weight=0.005)
 PRONOUN_MODEL = LearnedMeasures(
-    "pronoun_model", pronouns.candidates, pronouns.learn, pronouns.measure, weight=0.05
+    "pronoun_model", pronouns.candidates, pronouns.learn, pronouns.measure, weight=0.04
 )
 DISCOURSE_NEW = LearnedMeasures(
-    "discourse_new", discourse_new.phrases, discourse_new.learn, discourse_new.measure, weight=0.05
+    "discourse_new", discourse_new.phrases, discourse_new.learn, discourse_new.measure, weight=0.025
 )
 # The roots of shares give the Hellinger kernel, which suits histograms.
 LOWBOW_WORDS = Terms("lowbow_words", lowbow.of_words, weight=0.5, damp=np.sqrt)
 LOWBOW_POS = Terms("lowbow_pos", lowbow.of_tags, weight=0.5, damp=np.sqrt)
 _FORWARD, _BACKWARD = ibm.Model1(ibm.FORWARD), ibm.Model1(ibm.BACKWARD)
 IBM_WORDS_FORWARD = LearnedMeasures(
-    "ibm_words_forward", sentence_bags.of_words, _FORWARD.learn, _FORWARD.measure, weight=0.05
+    "ibm_words_forward", sentence_bags.of_words, _FORWARD.learn, _FORWARD.measure, weight=0.025
 )
 IBM_WORDS_BACKWARD = LearnedMeasures(
-    "ibm_words_backward", sentence_bags.of_words, _BACKWARD.learn, _BACKWARD.measure, weight=0.05
+    "ibm_words_backward", sentence_bags.of_words, _BACKWARD.learn, _BACKWARD.measure, weight=0.025
 )
 IBM_POS_FORWARD = LearnedMeasures(
     "ibm_pos_forward", sentence_bags.of_tags, _FORWARD.learn, _FORWARD.measure, weight=0.05
@@ -61,12 +65,13 @@ IBM_POS_FORWARD = LearnedMeasures(
 IBM_POS_BACKWARD = LearnedMeasures(
     "ibm_pos_backward", sentence_bags.of_tags, _BACKWARD.learn, _BACKWARD.measure, weight=0.05
 )
-LEMMA_COSINE = Measures("lemma_cosine", cosine.lemma_cosine, weight=0.05)
-POS_COSINE = Measures("pos_cosine", cosine.pos_cosine, weight=0.05)
+LEMMA_COSINE = Measures("lemma_cosine", cosine.lemma_cosine, weight=0.025)
+POS_COSINE = Measures("pos_cosine", cosine.pos_cosine, weight=0.025)
 
 PAPER: Preset = (
     *BASELINE,
     WORD_LENGTH,
+    WORD_LENGTH_DISTRIBUTION,
     ISA,
     POS_DISTRIBUTION,
     PRONOUN_RATES,

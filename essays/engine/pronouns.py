@@ -6,9 +6,8 @@ last, or picks none. The antecedent then generates the pronoun's number and gend
     P(pronoun, a) = salience(position of a) / Σ_b salience(position of b) · P(person | a)
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,9 +15,9 @@ from essays.engine.analysis import Analysis
 from essays.engine.averages import means_by_essay, owners_of
 from essays.engine.groups import State
 from essays.engine.mentions import NOUN_TAGS, Mention, Person, Role, mentions
-from essays.engine.terms import commonest, keys_of, positions_in
+from essays.engine.terms import commonest, keys_of, rows_in
 
-ITERATIONS = 10
+ITERATIONS = 5
 NO_ANTECEDENT = -1
 # A word's own pronouns count for as much as its kind's once it has had this many.
 PRIOR_PRONOUNS = 5.0
@@ -44,37 +43,30 @@ class Candidates(NamedTuple):
 
 
 def candidates(analysis: Analysis) -> Candidates:
-    found = mentions(analysis)
-    sentences = [mention.sentence for mention in found]
-    entries = []
-    for index, (_, sentence, role, person) in enumerate(found):
-        if person is None or person >= _THIRD_PERSONS:
-            continue
-        entries.append((NO_ANTECEDENT, person, _SENTENCES_BACK + 1, 0, role, _NONE))
-        first = max(bisect_left(sentences, sentence - _SENTENCES_BACK), index - _MAX_CANDIDATES)
-        entries += [
-            (
-                other.token,
-                person,
-                sentence - other.sentence,
-                other.role,
-                role,
-                _kind(other, analysis),
-            )
-            for other in found[first:index]
-        ]
-    antecedents, persons, *position, kinds = np.array(entries, dtype=int).reshape(-1, 6).T
-    words = (*analysis.tokens, "")
-    keys = keys_of(words[token].lower() for token in antecedents.tolist())
-    return Candidates(antecedents, persons, np.ravel_multi_index(position, _POSITIONS), kinds, keys)
+    found = analysis.read(mentions)
+    # The last row, which `NO_ANTECEDENT` selects, stands for none.
+    rows = [(m.token, m.sentence, m.role, _kind(m, analysis)) for m in found]
+    tokens, sentences, roles, kinds = np.array([*rows, (NO_ANTECEDENT, 0, 0, _NONE)]).T
+    keys = keys_of([*(analysis.tokens[mention.token].lower() for mention in found), ""])
+
+    anaphors = np.flatnonzero(kinds < _THIRD_PERSONS)[:, None]
+    earliest = np.searchsorted(sentences[:-1], sentences[anaphors] - _SENTENCES_BACK)
+    choices = anaphors + np.arange(-_MAX_CANDIDATES - 1, 0)
+    allowed = choices >= earliest
+    choices[:, 0], allowed[:, 0] = NO_ANTECEDENT, True
+    pronoun, other = np.broadcast_to(anaphors, choices.shape)[allowed], choices[allowed]
+    distances = np.where(
+        other == NO_ANTECEDENT, _SENTENCES_BACK + 1, sentences[pronoun] - sentences[other]
+    )
+    positions = np.ravel_multi_index((distances, roles[other], roles[pronoun]), _POSITIONS)
+    return Candidates(tokens[other], kinds[pronoun], positions, kinds[other], keys[other])
 
 
 def learn(essays: Sequence[Candidates]) -> State:
     """Expectation maximisation. No pronoun comes with its antecedent marked."""
     entries = _joined(essays)
     words = commonest(entries.keys, at_least=2, limit=_MAX_WORDS).keys
-    rows, pronouns = _word_rows(words, entries), _pronoun_numbers(entries)
-    agreement = _agreement()
+    index, agreement = _Index.of(entries, words), _agreement()
     model = {
         "words": words,
         "salience": np.ones(np.prod(_POSITIONS)),
@@ -82,27 +74,25 @@ def learn(essays: Sequence[Candidates]) -> State:
         "by_word": np.zeros((len(words) + 1, _THIRD_PERSONS)),
     }
     for _ in range(ITERATIONS):
-        choices, emissions = _factors(model, entries, rows, pronouns)
-        posteriors = _shares(choices * emissions, pronouns)
+        choices = _choices(model, index)
+        posteriors = index.shares(choices * _emissions(model, index))
         # Rivals differ from pronoun to pronoun, so salience has no closed form. Scaling it by
-        # chosen over expected is a minorise-maximise step (Hunter 2004).
+        # chosen over expected is a minorise-maximise step.
         salience = model["salience"]
-        chosen = np.bincount(entries.positions, posteriors, len(salience))
-        expected = np.bincount(entries.positions, choices, len(salience))
+        chosen = _tally(index.positions, posteriors, salience)
+        expected = _tally(index.positions, choices, salience)
         model["salience"] = (chosen + 1) / (expected / salience + 1)
-        by_kind = _tally(entries.kinds, len(agreement), entries, posteriors)
-        by_kind = by_kind + PRIOR_PRONOUNS * agreement
+        by_kind = _tally(index.kind_cells, posteriors, agreement) + PRIOR_PRONOUNS * agreement
         model["by_kind"] = by_kind / by_kind.sum(axis=1, keepdims=True)
-        model["by_word"] = _tally(rows, len(words) + 1, entries, posteriors)
+        model["by_word"] = _tally(index.word_cells, posteriors, model["by_word"])
         model["by_word"][-1] = 0  # Unknown words have nothing in common but their kind.
     return model
 
 
 def joint_probabilities(model: State, entries: Candidates) -> np.ndarray:
     """P(pronoun, antecedent) for each entry."""
-    rows, pronouns = _word_rows(model["words"], entries), _pronoun_numbers(entries)
-    choices, emissions = _factors(model, entries, rows, pronouns)
-    return choices * emissions
+    index = _Index.of(entries, model["words"])
+    return _choices(model, index) * _emissions(model, index)
 
 
 def measure(model: State, essays: Sequence[Candidates]) -> np.ndarray:
@@ -115,14 +105,40 @@ def measure(model: State, essays: Sequence[Candidates]) -> np.ndarray:
     return means_by_essay(logs, owners, len(essays))
 
 
-def _factors(
-    model: State, entries: Candidates, rows: np.ndarray, pronouns: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """P(antecedent), and P(person | antecedent): its word's counts smoothed by its kind's."""
-    choices = _shares(model["salience"][entries.positions], pronouns)
-    prior = PRIOR_PRONOUNS * model["by_kind"][entries.kinds, entries.persons]
-    seen = model["by_word"][rows, entries.persons]
-    return choices, (seen + prior) / (model["by_word"].sum(axis=1)[rows] + PRIOR_PRONOUNS)
+class _Index(NamedTuple):
+    """Where each pronoun's entries start, and each entry's place in the flattened tables."""
+
+    starts: np.ndarray
+    positions: np.ndarray
+    kind_cells: np.ndarray
+    word_cells: np.ndarray
+
+    @classmethod
+    def of(cls, entries: Candidates, words: np.ndarray) -> Self:
+        return cls(
+            np.flatnonzero(entries.antecedents == NO_ANTECEDENT),
+            entries.positions,
+            entries.kinds * _THIRD_PERSONS + entries.persons,
+            rows_in(words, entries.keys) * _THIRD_PERSONS + entries.persons,
+        )
+
+    def shares(self, values: np.ndarray) -> np.ndarray:
+        """Each value over the sum of its pronoun's."""
+        sizes = np.diff(self.starts, append=len(values))
+        return values / np.repeat(np.add.reduceat(values, self.starts), sizes)
+
+
+def _choices(model: State, index: _Index) -> np.ndarray:
+    """P(antecedent)."""
+    return index.shares(model["salience"].take(index.positions))
+
+
+def _emissions(model: State, index: _Index) -> np.ndarray:
+    """P(person | antecedent): the counts of its word, smoothed by the shares of its kind."""
+    counts = model["by_word"]
+    totals = np.repeat(counts.sum(axis=1) + PRIOR_PRONOUNS, _THIRD_PERSONS)
+    prior = (PRIOR_PRONOUNS * model["by_kind"]).take(index.kind_cells)
+    return (counts.take(index.word_cells) + prior) / totals.take(index.word_cells)
 
 
 def _agreement() -> np.ndarray:
@@ -144,18 +160,5 @@ def _joined(essays: Sequence[Candidates]) -> Candidates:
     return Candidates(*map(np.concatenate, zip(*essays, strict=True)))
 
 
-def _pronoun_numbers(entries: Candidates) -> np.ndarray:
-    return np.cumsum(entries.antecedents == NO_ANTECEDENT) - 1
-
-
-def _word_rows(words: np.ndarray, entries: Candidates) -> np.ndarray:
-    return positions_in(words, entries.keys) % (len(words) + 1)
-
-
-def _shares(values: np.ndarray, pronouns: np.ndarray) -> np.ndarray:
-    return values / np.bincount(pronouns, values)[pronouns]
-
-
-def _tally(rows: np.ndarray, height: int, entries: Candidates, weights: np.ndarray) -> np.ndarray:
-    cells = rows * _THIRD_PERSONS + entries.persons
-    return np.bincount(cells, weights, height * _THIRD_PERSONS).reshape(height, _THIRD_PERSONS)
+def _tally(cells: np.ndarray, weights: np.ndarray, like: np.ndarray) -> np.ndarray:
+    return np.bincount(cells, weights, like.size).reshape(like.shape)

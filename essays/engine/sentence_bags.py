@@ -29,9 +29,9 @@ def of_tags(analysis: Analysis) -> SentenceBags:
     return _bags(analysis.tags, analysis)
 
 
-def cells_of(sentences: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """One number for a sentence and a key, which sorts as the entries do."""
-    return sentences.astype(np.int64) << 32 | keys
+def cells_of(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """One number for each pair, which sorts by row and then by column."""
+    return rows.astype(np.int64) << 32 | columns
 
 
 def _bags(symbols: Iterable[str], analysis: Analysis) -> SentenceBags:

@@ -71,6 +71,11 @@ def positions_in(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(known[positions] == keys, positions, -1)
 
 
+def rows_in(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """As `positions_in`, for a table whose extra last row stands for every unknown key."""
+    return positions_in(known, keys) % (len(known) + 1)
+
+
 def commonest(keys: np.ndarray, *, at_least: int, limit: int) -> Bag:
     """Up to `limit` of the keys that occur `at_least` times, the most frequent preferred."""
     distinct, counts = np.unique(keys, return_counts=True)

@@ -38,6 +38,9 @@ def test_lengths_and_distances_worked_example():
     essay = parse("The old dog barked. The dog slept.")
     assert np.expm1(measures.script_length(essay)) == pytest.approx([7, 5])
     assert measures.word_length(essay) == pytest.approx([26 / 7, 20 / 5])
+    assert 7 * measures.word_length_distribution(essay) ** 2 == pytest.approx(
+        [0, 0, 5, 0, 1, 1] + [0] * 7
+    )
     assert np.expm1(measures.relation_distances(essay)) == pytest.approx([6 / 5, 1.5, 2])
 
 

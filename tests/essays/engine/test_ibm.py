@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from essays.engine import ibm, sentence_bags
-from essays.engine.terms import keys_of, positions_in
+from essays.engine.terms import keys_of, rows_in
 from tests.essays.engine.corpus import parse
 
 FORWARD, BACKWARD = ibm.Model1(ibm.FORWARD), ibm.Model1(ibm.BACKWARD)
@@ -34,7 +34,7 @@ def test_training_matches_the_textbook_loops(direction, marked):
     unknown = len(model["terms"])
     pairs = []
     for essay in essays:
-        rows = positions_in(model["terms"], keys_of(map(str.lower, essay.tokens))) % (unknown + 1)
+        rows = rows_in(model["terms"], keys_of(map(str.lower, essay.tokens)))
         pairs += pairwise([list(rows[a:b]) for a, b in essay.sentences][:: direction.direction])
     seen = Counter(target for _, targets in pairs for target in targets)
     unigrams = np.array([[seen[row] + 1] for row in range(unknown + 1)])
