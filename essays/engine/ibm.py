@@ -86,6 +86,7 @@ class Model1:
         targets = bags[target_rows].tocoo()
         met = sources[source_rows[targets.row]]
         height, width = bags.shape[1], sources.shape[1]
+        # Each source's column moves to its cell in the row of the target that it meets.
         met.indices += np.repeat(targets.col * width, np.diff(met.indptr))
         links = csr_array((met.data, met.indices, met.indptr), shape=(targets.nnz, height * width))
         return _Targets(writers[target_rows[targets.row]], targets.col, targets.data, links)

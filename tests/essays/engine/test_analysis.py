@@ -103,3 +103,16 @@ def test_importing_the_engine_loads_no_slow_library():
         [sys.executable, "-c", script], text=True, cwd=Path(analysis.__file__).parents[2]
     )
     assert not {"spacy", "sklearn", "scipy", "numba", "wordfreq", "django"} & set(loaded.split())
+
+
+def test_a_reading_is_made_once_and_is_not_stored():
+    essay, calls = parse("The dog barked."), []
+    stored = essay.to_bytes()
+
+    def count_tokens(analysis):
+        calls.append(analysis)
+        return len(analysis.tokens)
+
+    assert [essay.read(count_tokens), essay.read(count_tokens)] == [4, 4]
+    assert calls == [essay]
+    assert essay.to_bytes() == stored

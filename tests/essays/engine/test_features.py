@@ -105,3 +105,9 @@ def test_learned_measures_learn_from_good_essays_and_never_from_the_same_author(
     state, _ = group.fit(rows, rows.astype(float), authors)
     assert state["rows"].tolist() == list(range(8, 16))
     assert all(authors[row] not in authors[sources[row]] for row in rows)
+
+
+def test_learned_measures_keep_their_order_across_batches():
+    group = LearnedMeasures("l", len, dict, lambda _, some: np.array(some)[:, None], weight=1000)
+    state = {"mean": np.zeros(1), "deviation": np.full(1, 1000)}
+    assert group.transform(state, range(600)).ravel() == pytest.approx(np.arange(600))

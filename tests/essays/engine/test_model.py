@@ -14,7 +14,7 @@ from essays.engine.model import (
     resource_versions,
     train,
 )
-from essays.engine.presets import PRESETS
+from essays.engine.presets import GROUPS, PRESETS
 from tests.essays.engine.corpus import parse
 
 
@@ -130,3 +130,7 @@ def test_bad_input_is_refused(marked, change, message):
 
 def test_resource_versions_name_the_parser():
     assert "en_core_web_sm-3.8.0" in resource_versions()["analysis"]
+
+
+def test_no_two_groups_share_a_stored_name():
+    assert all(GROUPS[group.name] is group for preset in PRESETS.values() for group in preset)
