@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 DICTIONARY_SIZE = 100_000
 RAREST_FREQUENCY = 1e-7
+_FUNCTION_WORDS = 100
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{M}\p{N}]+)*")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
@@ -72,6 +73,10 @@ def dictionary() -> dict[str, int]:
 
     words = filter(_ENGLISH_WORD.fullmatch, iter_wordlist("en", "large"))
     return {word: rank for rank, word in enumerate(islice(words, DICTIONARY_SIZE))}
+
+
+def is_function_word(word: str) -> bool:
+    return dictionary().get(word, DICTIONARY_SIZE) < _FUNCTION_WORDS
 
 
 def is_offensive(word: str) -> bool:

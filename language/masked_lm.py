@@ -15,7 +15,7 @@ import numpy as np
 
 from language.cache import cache_folder
 from language.downloads import DownloadError
-from language.lexicon import DICTIONARY_SIZE, dictionary, words_in
+from language.lexicon import DICTIONARY_SIZE, dictionary, is_function_word, words_in
 from language.threads import map_in_threads
 from language.vectors import unit_vectors
 
@@ -26,7 +26,6 @@ FILLERS_PER_GAP = 128
 # A word's rank in `dictionary()`, the log of its chance among the dictionary's words, and its
 # mean cosine with the sentence's content words, less the average for the gap.
 FILLER = np.dtype([("rank", "<u4"), ("log_chance", "<f2"), ("relatedness", "<f2")])
-_FUNCTION_WORDS = 100
 _TOKENS_PER_BATCH = 512
 
 # The text before, between and after the gaps.
@@ -76,7 +75,9 @@ def fill_gaps(sentences: Sequence[Gapped]) -> Iterator[tuple[int, np.ndarray]]:
 
 
 def _relatedness(ranks: np.ndarray, sentence: Gapped) -> np.ndarray:
-    content = [w for w in words_in(" ".join(sentence)) if dictionary().get(w, 0) > _FUNCTION_WORDS]
+    content = [
+        w for w in words_in(" ".join(sentence)) if w in dictionary() and not is_function_word(w)
+    ]
     topic = unit_vectors(content).sum(axis=0) / max(len(content), 1)
     words = _by_rank()
     cosines = (unit_vectors([words[rank] for rank in ranks.flat]) @ topic).reshape(ranks.shape)

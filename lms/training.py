@@ -148,5 +148,5 @@ def _objection(extra_losses: Sequence[float]) -> str:
         return ""
     return (
         f"It did significantly worse than the live version on {len(extra_losses)} held-out items "
-        f"that neither had seen (p = {p_value:.2g})."
+        f"(p = {p_value:.2g})."
     )

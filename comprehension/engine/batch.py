@@ -31,11 +31,11 @@ class Marks(NamedTuple):
 class ForeignWord(NamedTuple):
     spelling: str
     ipa: str
-    reference: tuple[str, ...]
+    meaning: tuple[str, ...]
 
     @classmethod
     def at(cls, slot: Slot) -> "ForeignWord":
-        return cls(slot.foreign, slot.ipa, slot.reference)
+        return cls(slot.foreign, slot.ipa, slot.meaning)
 
 
 def slots_per_batch(vocabulary: Vocabulary) -> int:
@@ -108,7 +108,12 @@ class Batch:
 
     @cached_property
     def references(self) -> Marks:
-        return self.marks([(word, 1) for word in slot.reference] for slot in self.slots)
+        return self.marks([(word, 1) for word in slot.meaning] for slot in self.slots)
+
+    def apart_from_references(self, table: np.ndarray) -> np.ndarray:
+        """Zeroes the right answers in a table of foreign words by candidates."""
+        table[self.row_of[self.references.slots], self.references.words] = 0
+        return table
 
     @cached_property
     def forms(self) -> np.ndarray:

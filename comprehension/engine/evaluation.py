@@ -34,20 +34,20 @@ def evaluate(
     """Pool the held-out guesses of all splits, as JSON. No test guess informs any model."""
     ablations = {name: groups for name, groups in ABLATIONS.items() if groups[0] in preset.groups}
     pooled: dict[str, list[Outcome]] = defaultdict(list)
-    chosen, steps = [], len(splits) * (len(ablations) + 2)
+    chosen, variants = [], {"basic": (), **ablations}
     for train, test in splits:
         data = TrainingSet(train, vocabulary_for(train, preset, english, candidates), preset)
         test = data.classmates.inform_all(test)
         adapted = data.fit()
         chosen.append(adapted.regularisation)
-        for name in ("user_adapted", "basic", *ablations):
-            fitted = adapted
-            if name != "user_adapted":
-                without = ablations.get(name, ())
-                fitted = data.fit(user_adapted=name != "basic", without=without, start=adapted)
-            pooled[name] += outcomes(fitted.model, test)
-            steps -= 1
-            progress(1 - steps / (len(splits) * (len(ablations) + 2)))
+        pooled["user_adapted"] += (complete := outcomes(adapted.model, test))
+        for done, (name, without) in enumerate(variants.items(), start=1):
+            if adapted.has_seen(without) if without else adapted.model.weights.personal:
+                fitted = data.fit(user_adapted=bool(without), without=without, start=adapted)
+                pooled[name] += outcomes(fitted.model, test)
+            else:
+                pooled[name] += complete
+            progress((len(chosen) - 1 + done / len(variants)) / len(splits))
 
     of = columns(whole := pooled["user_adapted"])
     known = ~np.isnan(of["correct"])

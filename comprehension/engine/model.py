@@ -59,7 +59,7 @@ class Prediction:
         if OTHER in self.vocabulary.ids:
             guessed = max(self.marginals[BLANK_ID + 1 :].sum(), 1e-30)
             chances = self.marginals * self.vocabulary.is_word / guessed
-            if copy := in_english_letters(self.slot.foreign):
+            if copy := " ".join(map(in_english_letters, self.slot.foreign.split())).strip():
                 chances[self.vocabulary.ids.get(copy, COPY_ID)] += self.marginals[COPY_ID] / guessed
         lowest = np.partition(chances, -min(count, len(chances)))[-min(count, len(chances))]
         ids = np.flatnonzero((chances >= lowest) & (chances > 0))
@@ -134,6 +134,6 @@ def _words_suggested(puzzles: Sequence[Puzzle]) -> set[str]:
         for slot in puzzle.slots:
             memory = slot.memory
             traces = memory.learned + memory.learned_of_relatives + memory.wrong_before
-            words.update(slot.reference, (trace.word for trace in traces))
+            words.update(slot.reference, slot.meaning, (trace.word for trace in traces))
     tallies = {id(t.counts): t.counts for puzzle in puzzles for t in puzzle.classmates}
     return words.union(*tallies.values())

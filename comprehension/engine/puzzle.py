@@ -10,7 +10,7 @@ import numpy as np
 
 from comprehension.engine.history import Form, History, Memory
 from comprehension.engine.macaronic import Piece
-from language.lexicon import bare, distinct_words, words_in
+from language.lexicon import bare, distinct_words, is_function_word, words_in
 from language.masked_lm import Gapped
 
 ANONYMOUS = ""
@@ -33,6 +33,12 @@ class Slot(NamedTuple):
     reference: tuple[str, ...] = ()
     ipa: str = ""
     memory: Memory = Memory()
+    # The word's reference elsewhere, for a slot that has none.
+    usual_reference: tuple[str, ...] = ()
+
+    @property
+    def meaning(self) -> tuple[str, ...]:
+        return _content_words(self.reference or self.usual_reference)
 
 
 class Observed(NamedTuple):
@@ -107,6 +113,12 @@ def gapped_english(shown: Iterable[Piece]) -> Gapped:
         return ()
     first, *rest = (_SPACE_BEFORE_PUNCTUATION.sub("", " ".join(tokens)) for tokens in between)
     return (first[:1].upper() + first[1:], *rest)
+
+
+@lru_cache(maxsize=50_000)
+def _content_words(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Knowing a word suggests "squirrel", and not the "a" of "a squirrel"."""
+    return tuple(word for word in words if not is_function_word(word)) or words
 
 
 _words = lru_cache(maxsize=50_000)(words_in)

@@ -31,7 +31,8 @@ class LocalFeatures:
             self._tables[:, row] = batch.table(table)
 
         self.is_candidate = (batch.vocabulary.is_core | (batch.popularity > 0))[batch.row_of]
-        self.is_candidate[batch.references.slots, batch.references.words] = True
+        right = batch.marks([(w, 1) for w in (*s.reference, *s.meaning)] for s in batch.slots)
+        self.is_candidate[right.slots, right.words] = True
         self._marked: list[tuple[int, np.ndarray, np.ndarray]] = []
         for number, feature in enumerate(features):
             if isinstance(feature, MarkFeature):

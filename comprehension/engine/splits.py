@@ -38,7 +38,9 @@ def splits(examples: Sequence[Example], hold_out: str, folds: int, seed: int) ->
     if hold_out == "learners" and any(e.puzzle.learner == ANONYMOUS for e in examples):
         raise CannotSplit("Holding out learners needs a learner on every row.")
     if hold_out == "words" and any(len(e.puzzle.slots) > 1 for e in examples):
-        raise CannotSplit("Words cannot be held out when they were guessed together.")
+        raise CannotSplit(
+            "Words that were guessed together cannot be held out. Hold out learners or later work."
+        )
     keys: dict[str, Callable[[int, Example], Hashable]] = {
         "learners": lambda _, example: example.puzzle.learner,
         "words": lambda _, example: example.puzzle.slots[0].foreign,

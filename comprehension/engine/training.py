@@ -28,11 +28,11 @@ from comprehension.engine.vocabulary import OTHER, Vocabulary
 from comprehension.engine.weights import Weights, baseline_from
 from language.threads import map_in_threads
 
-# The paper's λ. It holds for learners' own weights until held-out guesses can choose.
+# The λ of the shared weights, and of learners' own until held-out guesses choose another.
 REGULARISATION = 0.2
 REGULARISATIONS = (0.05, 0.2, 0.8, 3.2, 12.8, 51.2)
-# The λ of shared weights in a preset that has priors.
-_TRUST_IN_PRIORS = 1.0
+# The same two for a preset with priors, whose learners each have more weights to overfit.
+_WITH_PRIORS = (1.0, 3.2)
 _FEWEST_GUESSES_TO_CHOOSE = 100
 # In nats. Another λ that gains less than this on held-out guesses may just have been lucky.
 _CLEAR_GAIN = 2.0
@@ -64,6 +64,11 @@ class Fit:
     guesses: Counter[str]
     # The λ of learners' own weights.
     regularisation: float
+
+    def has_seen(self, groups: Collection[str]) -> bool:
+        """Did any feature of these groups tell candidates apart in the training data?"""
+        spreads = zip(self.model.features, np.diag(self.information), strict=True)
+        return any(spread != 0 for feature, spread in spreads if feature.group in groups)
 
 
 def vocabulary_for(
@@ -168,7 +173,7 @@ class TrainingSet:
         earlier, later = ([g for g in self._groups if g.is_later == is_] for is_ in (False, True))
         held_out = sum(group.weight * len(group.lists.guessed_cells) for group in later)
         if held_out < _FEWEST_GUESSES_TO_CHOOSE or not len(penalty.personal):
-            return point, REGULARISATION
+            return point, penalty.own
         middle = penalty._replace(own=REGULARISATIONS[2])
         _, point, found = maximise(_objective(earlier), point, middle, 10 * TOLERANCE * self._count)
         # From near one optimum, a single step comes close to each of the others.
@@ -177,7 +182,7 @@ class TrainingSet:
             for own in REGULARISATIONS
         }
         values = {own: _objective(later)(totals(at), False).value for own, at in optima.items()}
-        values[REGULARISATION] += _CLEAR_GAIN
+        values[penalty.own] += _CLEAR_GAIN
         best = max(values, key=values.__getitem__)
         return optima[best], best
 
@@ -192,8 +197,7 @@ class TrainingSet:
             np.array(
                 [feature.scale if self._preset.uses_priors else 1.0 for feature in self.features]
             ),
-            _TRUST_IN_PRIORS if self._preset.uses_priors else REGULARISATION,
-            REGULARISATION,
+            *(_WITH_PRIORS if self._preset.uses_priors else (REGULARISATION, REGULARISATION)),
             np.array([number for number, _ in free]),
             np.array([n for n, feature in free if feature.personal and user_adapted], dtype=int),
         )

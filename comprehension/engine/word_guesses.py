@@ -45,9 +45,12 @@ class GuessLog:
         self._fillers = fillers or {}
         self._histories: dict[str, History] = defaultdict(History)
         self._clocks: dict[str, float] = defaultdict(float)
+        self._references: dict[str, tuple[str, ...]] = {}
         self.examples = []
         for hit, row in enumerate(rows):
             self.examples.append(example := self.example(row, hit))
+            if reference := distinct_words(row.reference):
+                self._references[bare(row.foreign)] = reference
             if row.learner != ANONYMOUS:
                 correct = bool(matching_words(row.guess, row.reference))
                 self._histories[row.learner].record(
@@ -66,6 +69,7 @@ class GuessLog:
         context += [Observed(len(before) + n, w) for after in rest for n, w in enumerate(after, 1)]
         history, word = self._histories[row.learner], bare(row.foreign)
         memory = history.recall(word, self._clocks[row.learner])
-        slot = Slot(len(before), word, distinct_words(row.reference), row.ipa, memory)
+        usual = self._references.get(word, ())
+        slot = Slot(len(before), word, distinct_words(row.reference), row.ipa, memory, usual)
         fillers = self._fillers.get(row.gapped)
         return Puzzle(row.learner, (slot,), tuple(context), history.form, row.gapped, fillers)

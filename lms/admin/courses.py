@@ -1,8 +1,11 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
+from lms.admin.deletion import counted_deletion
 from lms.models import Course, Learner
 from lms.panels import render_panels
 from lms.registry import Hook
@@ -19,6 +22,9 @@ class CourseAdmin(SubjectAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
         courses = super().get_queryset(request)
         return courses.annotate(learner_count=Count("learners")).order_by("title")
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return counted_deletion(list(objs), Course, request, self.admin_site)
 
     @admin.display(description="Learners", ordering="learner_count")
     def learner_count(self, course: Course) -> int:

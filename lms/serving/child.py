@@ -62,6 +62,8 @@ class _WebServer(BaseApplication):
 def _work(queue: str) -> None:
     from lms.celery import app
 
+    if queue == "training":
+        os.nice(10)  # It can keep every core busy for minutes, and pages come first.
     # The solo pool forks nothing: a fork after OpenMP has run would hang.
     options = ["--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", "--loglevel=WARNING"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

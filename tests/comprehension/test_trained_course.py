@@ -1,6 +1,7 @@
 """A small simulated class, trained once for all of these tests."""
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from comprehension.simulation import simulate
 from comprehension.texts import import_sentences
 from language import masked_lm
 from lms.models import Course, ModelFile, ModelVersion, Predictor
-from tests.helpers import STORIES, api_for, command, signed_in, work
+from tests.helpers import STORIES, api_for, command, new_user, signed_in, work
 
 pytestmark = pytest.mark.django_db
 API = "/api/v1/courses/german"
@@ -182,5 +183,10 @@ def test_a_damaged_model_is_named_as_the_cause(course, version, instructor):
 
 
 def test_deleting_the_course_in_the_admin_takes_its_play_and_models(course, staff):
-    signed_in(staff).post(f"/admin/lms/course/{course.pk}/delete/", {"post": "yes"})
+    url, clerk = f"/admin/lms/course/{course.pk}/delete/", new_user("clerk", is_staff=True)
+    clerk.user_permissions.add(Permission.objects.get(codename="delete_course"))
+    assert signed_in(clerk).post(url, {"post": "yes"}).status_code == 403
+    counts = dict(signed_in(staff).get(url).context["model_count"])
+    assert (counts["learners"], counts["HITs"], counts["model versions"]) == (17, 169, 1)
+    signed_in(staff).post(url, {"post": "yes"})
     assert not any(model.objects.exists() for model in (Course, Sentence, Predictor, ModelFile))

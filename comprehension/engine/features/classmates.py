@@ -10,7 +10,8 @@ _CONCENTRATION = 15
 
 
 def popular(batch: Batch) -> np.ndarray:
-    return np.log1p(batch.popularity, dtype=np.float32)
+    """It is what people fall back on, so it says little of whether they know the right answer."""
+    return batch.apart_from_references(np.log1p(batch.popularity, dtype=np.float32))
 
 
 def very_popular(batch: Batch) -> np.ndarray:
@@ -20,7 +21,7 @@ def very_popular(batch: Batch) -> np.ndarray:
 
 def class_taste(batch: Batch) -> np.ndarray:
     """Is it the kind of word that this class guesses, such as a food or a verb?"""
-    return batch.by_fold(batch.habits.taste)
+    return batch.apart_from_references(batch.by_fold(batch.habits.taste))
 
 
 def guessed(batch: Batch, expected: np.ndarray) -> Marks:

@@ -50,9 +50,9 @@ FEATURES = [
     PairFeature("pmi", "context", pmi, prior=0.1, scale=0.15, personal=True),
     PairFeature("pmi1", "context", pmi1, prior=0.2, scale=0.4, personal=True),
     MarkFeature(
-        "language_model", "language_model", language_model, prior=0.4, scale=0.2, personal=True
+        "language_model", "language_model", language_model, prior=0.6, scale=0.2, personal=True
     ),
-    MarkFeature("listed", "language_model", listed, prior=0.5, scale=2),
+    MarkFeature("listed", "language_model", listed, prior=1, scale=2),
     MarkFeature("on_topic", "language_model", on_topic, prior=1, scale=3),
     MarkFeature("already_visible", "language_model", already_visible, prior=-0.5),
 ]

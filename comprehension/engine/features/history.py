@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from comprehension.engine.batch import Batch, Marks
+from comprehension.engine.features.frequency import frequency
 from comprehension.engine.features.kinds import MarkFeature
 from comprehension.engine.puzzle import Slot
 from language.vectors import best_similarity
@@ -47,13 +48,18 @@ def relative(slot: Slot) -> Valued:
 def relative_reference(slot: Slot) -> Iterator[tuple[str, float]]:
     """...and children too."""
     if traces := slot.memory.learned_of_relatives:
-        for word in slot.reference:
+        for word in slot.meaning:
             yield word, max(trace.freshness * _kinship(trace.word, word) for trace in traces)
 
 
 @lru_cache(maxsize=50_000)
 def _kinship(one: str, other: str) -> float:
     return float(one != other and best_similarity([one], [other]) >= _SAME_FAMILY)
+
+
+def learned_rare(batch: Batch) -> Marks:
+    """A word that was just met comes to mind however rare it is."""
+    return batch.times(_at_each(fresh)(batch), frequency)
 
 
 def _at_each(values: Callable[[Slot], Valued]) -> Callable[[Batch], Marks]:
@@ -73,6 +79,7 @@ FEATURES = [
     MarkFeature("negative_history", "history", _at_each(negative_history), prior=3, personal=True),
     MarkFeature("revealed", "memory", _at_each(revealed), suggests=True, prior=1.5, personal=True),
     MarkFeature("fresh", "memory", _at_each(fresh), suggests=True, prior=3),
+    MarkFeature("learned_rare", "memory", learned_rare, prior=-0.7, scale=0.4),
     MarkFeature("practised", "memory", _at_each(practised), prior=0.7, scale=0.5),
     MarkFeature("wrong_before", "memory", _at_each(wrong_before), suggests=True, prior=1, scale=2),
     MarkFeature("relative", "memory", _at_each(relative), suggests=True, prior=4, scale=2),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comprehension.engine.batch import Batch
+from comprehension.engine.batch import Batch, Marks
 from comprehension.engine.features.kinds import MarkFeature, WordFeature
 from comprehension.engine.features.likeness import orthographic, pronunciation
 from comprehension.engine.normalisation import COPY
@@ -12,11 +12,17 @@ from language.vectors import unit_vectors
 
 def meaning(batch: Batch) -> np.ndarray:
     """Cosine with the reference, for the words that are not the reference."""
-    directions = np.array([unit_vectors(w.reference).sum(axis=0) for w in batch.foreign_words])
+    directions = np.array([unit_vectors(w.meaning).sum(axis=0) for w in batch.foreign_words])
     directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(min=1e-9)
     table = batch.vocabulary.table(lambda words: words.cosines(directions))
-    table[batch.row_of[batch.references.slots], batch.references.words] = 0
-    return table
+    return batch.apart_from_references(table)
+
+
+def reference_filler(batch: Batch) -> Marks:
+    """The function words of a longer reference. The game takes them as right too."""
+    return batch.marks(
+        [(word, 1) for word in slot.reference if word not in slot.meaning] for slot in batch.slots
+    )
 
 
 FEATURES = [
@@ -38,6 +44,7 @@ FEATURES = [
         prior=-1,
         scale=2,
     ),
+    MarkFeature("reference_filler", "reference", reference_filler, scale=2),
     WordFeature("meaning", "reference", meaning, prior=1, scale=2),
     MarkFeature("copy", "symbols", lambda b: b.on_symbol(COPY), prior=1, scale=2, personal=True),
     MarkFeature("other", "symbols", lambda b: b.on_symbol(OTHER), suggests=True, prior=7, scale=2),

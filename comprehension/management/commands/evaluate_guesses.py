@@ -38,6 +38,7 @@ class Command(FileCommand):
     ) -> None:
         from comprehension.evaluation import evaluate_course
         from comprehension.file_models import evaluate_rows
+        from comprehension.training import MIN_GUESSES_TO_REPORT
 
         if file:
             rows = read_guesses(file, with_guesses=True)
@@ -63,6 +64,8 @@ class Command(FileCommand):
         self.stdout.write(
             f"Preset {preset}, holding out {method}: {results['basic']['guesses']:,} guesses."
         )
+        if results["basic"]["guesses"] < MIN_GUESSES_TO_REPORT:
+            self.stdout.write("That is too few for these figures to be relied on.")
         for table in tables(results):
             self.stdout.write(f"\n{table.title}")
             self.print_table([table.headings, *table.rows])

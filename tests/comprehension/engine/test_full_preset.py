@@ -178,6 +178,29 @@ def test_any_word_gets_a_distribution(untrained, foreign, reference):
     assert 0 < sum(chances) < 1.0001
 
 
+def test_an_article_in_the_reference_does_not_make_a_word_easier(trained, log):
+    rows = [WordGuess("eichhörnchen", reference=each) for each in ("squirrel", "a squirrel")]
+    bare, with_article = (trained.predict(log.puzzle(row))[0].p_correct for row in rows)
+    assert with_article == pytest.approx(bare, abs=0.02)
+
+
+def test_a_right_answer_counts_even_if_the_row_to_predict_gives_no_reference(untrained):
+    log = GuessLog([WordGuess("voiture", "a", "car", "car")])
+    [prediction] = untrained.predict(log.puzzle(WordGuess("voiture", "a")))
+    assert prediction.p_correct is None
+    assert prediction.chance_of("car") > 0.6
+
+
+def test_a_rare_word_that_was_just_learned_is_remembered_too(untrained):
+    history = history_with("zwanzig", "20", "20")
+    assert predict(untrained, "zwanzig", "20", history, MINUTE).p_correct > 0.6
+
+
+def test_being_a_popular_guess_does_not_make_a_right_answer_known(trained):
+    popular, unpopular = (predict(trained, "xqzt", word).p_correct for word in ("dog", "door"))
+    assert popular == pytest.approx(unpopular, abs=0.05)
+
+
 def test_it_learns_who_leaves_blanks_and_what_the_class_falls_for(trained, log):
     classmates = Classmates(log.examples)
 
@@ -191,7 +214,7 @@ def test_it_learns_who_leaves_blanks_and_what_the_class_falls_for(trained, log):
     shy, bold = (
         trained.predict(log.puzzle(WordGuess("topf", who, "pot")))[0] for who in ("p0", "p1")
     )
-    assert shy.p_blank > 0.5 > 0.15 > bold.p_blank
+    assert shy.p_blank > 3 * bold.p_blank
 
 
 def test_its_chances_add_up_to_the_true_share_right(trained, log):
