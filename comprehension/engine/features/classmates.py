@@ -10,13 +10,17 @@ _CONCENTRATION = 15
 
 
 def popular(batch: Batch) -> np.ndarray:
-    """It is what people fall back on, so it says little of whether they know the right answer."""
+    """It is what people fall back on, so for the right answer it has a weight of its own."""
     return batch.apart_from_references(np.log1p(batch.popularity, dtype=np.float32))
 
 
 def very_popular(batch: Batch) -> np.ndarray:
     """Lets popularity level off."""
     return batch.table(popular) ** 2
+
+
+def popular_reference(batch: Batch) -> Marks:
+    return batch.times(batch.references, lambda batch: np.log1p(batch.popularity))
 
 
 def class_taste(batch: Batch) -> np.ndarray:
@@ -53,6 +57,7 @@ FEATURES = [
     WordFeature("popular", "popularity", popular, prior=0.5, scale=0.5),
     WordFeature("very_popular", "popularity", very_popular, scale=0.2),
     WordFeature("class_taste", "popularity", class_taste, prior=1, scale=3),
+    MarkFeature("popular_reference", "popularity", popular_reference, scale=0.5),
     SurpriseFeature("guessed", "classmates", guessed, prior=1, scale=0.2),
     MarkFeature("guessed_at_all", "classmates", guessed_at_all, suggests=True),
     MarkFeature("guessed_often", "classmates", guessed_often, scale=0.3),
