@@ -13,6 +13,8 @@ import numpy as np
 _MOST_PASSES = 60
 # In units of a weight's scale. Far from the optimum a softmax is flat, and a step would overshoot.
 _LONGEST_STEP = 3.0
+# A step that fails even at this share of its length is lost in rounding.
+_SHORTEST_SHARE = 0.01
 # A step that promises more than this many times the tolerance changes the curvature.
 _FAR = 100
 
@@ -57,8 +59,8 @@ def maximise(
     """
     found, length = objective(totals(point), True), 1.0
     for _ in range(_MOST_PASSES):
-        step, promise = newton_step(point, found, penalty)
-        if promise * length < tolerance:
+        step, promise = _step(point, found, penalty)
+        if promise < tolerance or length < _SHORTEST_SHARE:
             return point + length * step, point, found
         trial = point + length * step
         tried = objective(totals(trial), promise > _FAR * tolerance)
@@ -70,9 +72,7 @@ def maximise(
     return point, point, found
 
 
-def newton_step(
-    point: np.ndarray, found: Derivatives, penalty: Penalty
-) -> tuple[np.ndarray, float]:
+def _step(point: np.ndarray, found: Derivatives, penalty: Penalty) -> tuple[np.ndarray, float]:
     """The step, and how much it promises."""
     assert found.curvature is not None
     free, personal, pulls = penalty.free, penalty.personal, 2 / penalty.scales**2

@@ -17,7 +17,6 @@ from comprehension.engine.newton import (
     Objective,
     Penalty,
     maximise,
-    newton_step,
     totals,
 )
 from comprehension.engine.presets import Preset
@@ -174,17 +173,24 @@ class TrainingSet:
         held_out = sum(group.weight * len(group.lists.guessed_cells) for group in later)
         if held_out < _FEWEST_GUESSES_TO_CHOOSE or not len(penalty.personal):
             return point, penalty.own
-        middle = penalty._replace(own=REGULARISATIONS[2])
-        _, point, found = maximise(_objective(earlier), point, middle, 10 * TOLERANCE * self._count)
-        # From near one optimum, a single step comes close to each of the others.
-        optima = {
-            own: point + newton_step(point, found, penalty._replace(own=own))[0]
-            for own in REGULARISATIONS
-        }
-        values = {own: _objective(later)(totals(at), False).value for own, at in optima.items()}
-        values[penalty.own] += _CLEAR_GAIN
-        best = max(values, key=values.__getitem__)
-        return optima[best], best
+
+        def optimum(own: float, start: np.ndarray) -> tuple[float, float, np.ndarray]:
+            tolerance = 2 * TOLERANCE * self._count
+            _, at, _ = maximise(_objective(earlier), start, penalty._replace(own=own), tolerance)
+            return _objective(later)(totals(at), False).value, own, at
+
+        # From the usual λ, walk each way for as long as that helps.
+        usual = optimum(penalty.own, point)
+        place = REGULARISATIONS.index(penalty.own)
+        for path in (REGULARISATIONS[place + 1 :], REGULARISATIONS[:place][::-1]):
+            last = usual
+            for own in path:
+                if (tried := optimum(own, last[2]))[0] <= last[0]:
+                    break
+                last = tried
+            if last[0] > usual[0] + _CLEAR_GAIN:
+                return last[2], last[1]
+        return usual[2], penalty.own
 
     def _penalty(self, user_adapted: bool, without: Collection[str] = ()) -> Penalty:
         # Recent form stands in for a learner's own weights. Beside them it adds only noise.
