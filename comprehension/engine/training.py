@@ -119,12 +119,12 @@ class TrainingSet:
         self._rows: dict[str, int] = {}
         self._groups = self._draw(examples, progress)
 
-    def add(self, later: Sequence[Example], progress: Progress = no_progress) -> None:
+    def add(self, later: Sequence[Example]) -> None:
         """Later play, whose guesses are in the vocabulary. The class's habits stay as they were."""
         self._examples += later
         self._count += _count_guesses(later)
         self.classmates = Classmates(self._examples)
-        self._groups += self._draw(later, progress)
+        self._groups += self._draw(later, no_progress)
 
     def fit(
         self,
@@ -132,7 +132,6 @@ class TrainingSet:
         user_adapted: bool = True,
         without: Collection[str] = (),
         start: Fit | None = None,
-        regularisation: float | None = None,
         tolerance: float = TOLERANCE,
     ) -> Fit:
         """`without` names feature groups whose weights stay zero. `start` also gives its λ."""
@@ -144,9 +143,9 @@ class TrainingSet:
         penalty = self._penalty(user_adapted, without)
         point[0, np.setdiff1d(range(len(self.features)), penalty.free)] = 0
         point[1:, np.setdiff1d(range(len(self.features)), penalty.personal)] = 0
-        if regularisation is None and start:
+        if start:
             regularisation = start.regularisation
-        if regularisation is None:
+        else:
             point, regularisation = self._choose_regularisation(point, penalty)
         (shared, *own), _, found = maximise(
             _objective(self._groups),
