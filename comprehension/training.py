@@ -27,7 +27,7 @@ from comprehension.strategies import Strategies
 from language import vectors
 from language.cooccurrence import corpus_files
 from language.lexicon import dictionary, words_in
-from language.masked_lm import encoder_name
+from language.pretrained import encoder_name
 from lms import jobs
 from lms.model_files import StoredModel
 from lms.models import Course, ModelVersion, Predictor

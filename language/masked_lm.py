@@ -2,26 +2,19 @@
 
 import hashlib
 import json
-import logging
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import version as package_version
-from typing import Any
 
 import numpy as np
 
-from language.cache import cache_folder
-from language.downloads import DownloadError
 from language.lexicon import DICTIONARY_SIZE, dictionary, is_function_word, words_in
+from language.pretrained import encoder_name, load_pretrained
 from language.threads import map_in_threads
 from language.vectors import unit_vectors
 
-logger = logging.getLogger(__name__)
-
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
 FILLERS_PER_GAP = 128
 # A word's rank in `dictionary()`, the log of its chance among the dictionary's words, and its
 # mean cosine with the sentence's content words, less the average for the gap.
@@ -30,11 +23,6 @@ _TOKENS_PER_BATCH = 512
 
 # The text before, between and after the gaps.
 Gapped = tuple[str, ...]
-
-
-def encoder_name() -> str:
-    """A model on the Hugging Face Hub, or a folder."""
-    return os.environ.get("LINGAUGE_ENCODER") or DEFAULT_ENCODER
 
 
 def cache_key(sentence: Gapped) -> str:
@@ -87,10 +75,9 @@ def _relatedness(ranks: np.ndarray, sentence: Gapped) -> np.ndarray:
 class _Encoder:
     def __init__(self, name: str) -> None:
         import torch
+        from transformers import AutoModelForMaskedLM
 
-        # On a busy host, its threads would spend most of their time waiting for each other.
-        torch.set_num_threads(1)
-        self.tokenizer, self.model = _load(name)
+        self.tokenizer, self.model = load_pretrained(name, AutoModelForMaskedLM)
         # The output layer is a third of the work, and only the gaps need it.
         self._batch = threading.local()
         self.model.get_output_embeddings().register_forward_pre_hook(
@@ -139,36 +126,6 @@ class _Encoder:
         return self.tokenizer(
             texts, add_special_tokens=False, split_special_tokens=True, verbose=False
         )["input_ids"]
-
-
-def _load(name: str) -> tuple:
-    from transformers import AutoModelForMaskedLM, AutoTokenizer
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.disable_progress_bar()
-    transformers_logging.set_verbosity_error()
-
-    def load(*, offline: bool) -> tuple:
-        options: dict[str, Any] = {
-            "cache_dir": cache_folder() / "encoders",
-            "local_files_only": offline,
-        }
-        return (
-            AutoTokenizer.from_pretrained(name, **options),
-            AutoModelForMaskedLM.from_pretrained(name, use_safetensors=True, **options),
-        )
-
-    try:
-        return load(offline=True)  # Once it is here, the hub hears nothing more.
-    except (OSError, ValueError):
-        logger.info("Downloading %s. This happens once.", name)
-    try:
-        return load(offline=False)
-    except (OSError, ValueError) as error:
-        raise DownloadError(
-            f"Could not load the masked language model {name}. Check the network, or set "
-            f"LINGAUGE_ENCODER to a folder that holds it. ({str(error).splitlines()[0]})"
-        ) from error
 
 
 @cache
