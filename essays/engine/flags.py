@@ -1,14 +1,96 @@
-"""Decides which essays go to a person."""
+"""Decides which essays go to a person: those that are gamed, or that no model should judge."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
 
 from essays.engine.analysis import Analysis
 from essays.engine.flag import Flag
-from essays.engine.padding import Trimmed
+from essays.engine.padding import Trimmed, prompt_pieces
+from essays.engine.pieces import Pieces
+from essays.engine.repeats import echoed_shares
+from essays.engine.topic import topics_of
+from essays.engine.word_kinds import Kind
 
 MIN_WORDS = 20
+_MIN_SHARE_OF_CLASS_MEDIAN = 1 / 8
+
+# Less padding than this is taken out without a flag. Shares are of the words as handed in.
+_FILLER_WORDS = 15
+_RAGGED_FILLER_WORDS = 8  # Cut from within a sentence, perhaps with some of the essay.
+_FILLER_SHARE = 0.25
+_REPEATED_SHARE = 0.25
+_SENTENCE_COPIES = 3
+_COPIED_WORDS = 20
+_HELD_COPIES = 5
+_PROMPT_SHARE = 0.5
+
+# Some padding is too finely mixed with the essay to be cut out.
+_FOREIGN_SHARE = 0.3
+_ECHOED_SHARE = 0.7
 
 
 def flags_of(essays: Sequence[Trimmed], analyses: Sequence[Analysis]) -> list[tuple[Flag, ...]]:
-    lengths = [len(essay.text.split()) for essay in essays]
-    return [(Flag.TOO_SHORT if n else Flag.NO_TEXT,) if n < MIN_WORDS else () for n in lengths]
+    """Essays with the same prompt, or with none, are classmates. `analyses` are of their texts."""
+    classes = defaultdict(list)
+    for index, essay in enumerate(essays):
+        classes[essay.prompt].append(index)
+    found: dict[int, set[Flag]] = {}
+    for prompt, members in classes.items():
+        found.update(zip(members, _class_flags([essays[i] for i in members], prompt), strict=True))
+    return [tuple(flag for flag in Flag if flag in found[index]) for index in range(len(essays))]
+
+
+def _class_flags(essays: Sequence[Trimmed], prompt: str) -> list[set[Flag]]:
+    flags = []
+    words_of: dict[int, tuple[str, ...]] = {}  # Of the essays that are sound in themselves.
+    for index, essay in enumerate(essays):
+        pieces = Pieces(essay.text)
+        flags.append(set(_padding_flags(essay, pieces)) or set(_length_flags(pieces)))
+        if not flags[-1]:
+            words_of[index] = pieces.words
+    topics = topics_of(words_of.values(), prompt)
+    usual = median(map(len, words_of.values())) if topics.share_a_task else 0
+    for (index, words), is_off_topic in zip(words_of.items(), topics.off_topic, strict=True):
+        if len(words) < _MIN_SHARE_OF_CLASS_MEDIAN * usual:
+            flags[index].add(Flag.TOO_SHORT)
+        elif is_off_topic:
+            flags[index].add(Flag.OFF_TOPIC)
+    return flags
+
+
+def _length_flags(pieces: Pieces) -> Iterator[Flag]:
+    if pieces.sizes[pieces.kinds != Kind.NOISE].sum() < MIN_WORDS:
+        yield Flag.TOO_SHORT
+
+
+def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
+    if not any(map(str.isalpha, essay.original)):
+        yield Flag.NO_TEXT
+        return
+    removed: Counter[Flag] = Counter()
+    for removal in essay.removals:
+        removed[removal.kind] += removal.words
+    kept = pieces.sizes.sum()
+    total = max(kept + removed.total(), 1)
+
+    for kind in (Flag.OTHER_LANGUAGE, Flag.WORD_LIST):
+        is_clean = all(removal.is_clean for removal in essay.removals if removal.kind is kind)
+        allowed = _FILLER_WORDS if is_clean else _RAGGED_FILLER_WORDS
+        if removed[kind] >= min(allowed, _FILLER_SHARE * total):
+            yield kind
+    is_foreign = (pieces.kinds == Kind.FOREIGN) & ~pieces.capitals
+    if pieces.sizes[is_foreign].sum() >= _FOREIGN_SHARE * total:
+        yield Flag.OTHER_LANGUAGE
+
+    from_prompt, from_itself = echoed_shares(pieces, prompt_pieces(essay.prompt))
+    if removed[Flag.PROMPT_COPY] + from_prompt * kept >= _PROMPT_SHARE * total:
+        yield Flag.PROMPT_COPY
+    copies = max((r.copies for r in essay.removals if r.kind is Flag.REPEATED), default=0)
+    if (
+        removed[Flag.REPEATED] >= _REPEATED_SHARE * total
+        or (copies >= _SENTENCE_COPIES and removed[Flag.REPEATED] >= _COPIED_WORDS)
+        or copies >= _HELD_COPIES
+        or from_itself >= _ECHOED_SHARE
+    ):
+        yield Flag.REPEATED
