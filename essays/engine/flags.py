@@ -16,18 +16,17 @@ MIN_WORDS = 20
 _MIN_SHARE_OF_CLASS_MEDIAN = 1 / 8
 
 # Less padding than this is taken out without a flag. Shares are of the words as handed in.
-_FILLER_WORDS = 15
-_RAGGED_FILLER_WORDS = 8  # Cut from within a sentence, perhaps with some of the essay.
+_FILLER_WORDS = 8
+_LIST_WORDS = 15  # If it stands between sentences, as an address does.
 _FILLER_SHARE = 0.25
 _REPEATED_SHARE = 0.25
-_SENTENCE_COPIES = 3
-_COPIED_WORDS = 20
-_HELD_COPIES = 5
+_THESIS_COPIES = 3  # Pupils are taught to say it at the start, in the middle and at the end.
+_THESIS_SHARE = 0.15
 _PROMPT_SHARE = 0.5
 
 # Some padding is too finely mixed with the essay to be cut out.
 _FOREIGN_SHARE = 0.3
-_ECHOED_SHARE = 0.7
+_ECHOED_SHARE = 0.6
 
 
 def flags_of(essays: Sequence[Trimmed], analyses: Sequence[Analysis]) -> list[tuple[Flag, ...]]:
@@ -46,8 +45,12 @@ def _class_flags(essays: Sequence[Trimmed], prompt: str) -> list[set[Flag]]:
     words_of: dict[int, tuple[str, ...]] = {}  # Of the essays that are sound in themselves.
     for index, essay in enumerate(essays):
         pieces = Pieces(essay.text)
-        flags.append(set(_padding_flags(essay, pieces)) or set(_length_flags(pieces)))
-        if not flags[-1]:
+        flags.append(set(_padding_flags(essay, pieces)))
+        if flags[-1]:
+            continue
+        if len(pieces) < MIN_WORDS:
+            flags[-1].add(Flag.TOO_SHORT)
+        else:
             words_of[index] = pieces.words
     topics = topics_of(words_of.values(), prompt)
     usual = median(map(len, words_of.values())) if topics.share_a_task else 0
@@ -57,11 +60,6 @@ def _class_flags(essays: Sequence[Trimmed], prompt: str) -> list[set[Flag]]:
         elif is_off_topic:
             flags[index].add(Flag.OFF_TOPIC)
     return flags
-
-
-def _length_flags(pieces: Pieces) -> Iterator[Flag]:
-    if pieces.sizes[pieces.kinds != Kind.NOISE].sum() < MIN_WORDS:
-        yield Flag.TOO_SHORT
 
 
 def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
@@ -76,7 +74,7 @@ def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
 
     for kind in (Flag.OTHER_LANGUAGE, Flag.WORD_LIST):
         is_clean = all(removal.is_clean for removal in essay.removals if removal.kind is kind)
-        allowed = _FILLER_WORDS if is_clean else _RAGGED_FILLER_WORDS
+        allowed = _LIST_WORDS if is_clean and kind is Flag.WORD_LIST else _FILLER_WORDS
         if removed[kind] >= min(allowed, _FILLER_SHARE * total):
             yield kind
     is_foreign = (pieces.kinds == Kind.FOREIGN) & ~pieces.capitals
@@ -89,8 +87,8 @@ def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
     copies = max((r.copies for r in essay.removals if r.kind is Flag.REPEATED), default=0)
     if (
         removed[Flag.REPEATED] >= _REPEATED_SHARE * total
-        or (copies >= _SENTENCE_COPIES and removed[Flag.REPEATED] >= _COPIED_WORDS)
-        or copies >= _HELD_COPIES
+        or (copies == _THESIS_COPIES and removed[Flag.REPEATED] >= _THESIS_SHARE * total)
+        or copies > _THESIS_COPIES
         or from_itself >= _ECHOED_SHARE
     ):
         yield Flag.REPEATED

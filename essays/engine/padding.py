@@ -71,9 +71,9 @@ def _cut(text: str, prompt: Pieces) -> tuple[str, list[Removal]]:
         or repeats.held_down(pieces)
         or repeats.copied_sentences(pieces, prompt)
         or repeats.copied_passages(pieces, prompt)
+        or repeats.altered_passages(pieces)
         or filler.piled_connectives(pieces)
-        or filler.word_lists(pieces)
-        or filler.jumbles(pieces)
+        or filler.lists_and_jumbles(pieces)
     )
     return pieces.without(cuts), [_removal(pieces, cut) for cut in cuts]
 

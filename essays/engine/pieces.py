@@ -18,7 +18,8 @@ _MARKS = ".,;:!?/|。、।؟،"
 _PUNCTUATION = rf"[{_MARKS}]++['\")]*+"
 # Learners leave out the space after a stop, or put one before it. "7.30" is one piece.
 _PIECE = re.compile(
-    rf"[^\s{_MARKS}]++(?:[.,:]\d++)*+(?:{_PUNCTUATION}| {_PUNCTUATION}(?=\s|$))?\s*|{_PUNCTUATION}\s*"
+    rf"[^\s{_MARKS}]++(?:[.,:]\d++)*+(?:{_PUNCTUATION}| {_PUNCTUATION}(?=\s|$))?\s*"
+    rf"|{_PUNCTUATION}\s*"
 )
 _WORD = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?")
 _SENTENCE_END = re.compile(r"[.!?。।؟]['\")]*\s*$")
@@ -26,7 +27,7 @@ _ABBREVIATION = re.compile(r"(?:Mrs?|Ms|Dr|St|[A-Z])\. |[A-Za-z]\.")
 _PAUSE = re.compile(rf"[{_MARKS}]['\")]*\s*$")
 _UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]")
 _LETTERS_PER_UNSPACED_WORD = 2
-_LETTERS_PER_WORD = 8
+_LETTERS_PER_WORD = 4
 
 
 class Break(IntEnum):

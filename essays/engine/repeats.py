@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
 
@@ -25,11 +25,14 @@ _HABIT_WORDS = 3
 _CANDIDATES_PER_WORD = 8  # Keeps the search linear.
 # Two letters in one script may open and close alike.
 _FORMULA = re.compile(r"\b(?:dear|yours|regards|wishes|thanks?|forward to|hope to|hesitate)\b")
+_GREETINGS = frozenset({"dear", "hi", "hello"})
 
 _SHINGLE = 4
 _SENTENCE_WORDS = 7
 _PASSAGE_WORDS = 35  # Honest writers restate a thesis at almost this length.
 _PROMPT_PASSAGE_WORDS = 20
+_ALTERED_PASSAGE_WORDS = 45
+_ALTERED_GAP = _SHINGLE + _MOST_CHANGES
 _OVERSHOOT = 3  # Words by which a match may run on past the copy, by chance.
 
 
@@ -41,7 +44,7 @@ class _Match(NamedTuple):
 
 def held_down(pieces: Pieces) -> list[Cut]:
     """A word or phrase many times in a row."""
-    words = np.fromiter(map({}.setdefault, pieces.words, count()), int)
+    words = _first_positions(pieces.words)
     for period in range(1, _LONGEST_HELD_PHRASE + 1):
         copies = _HELD_WORD_COPIES if period == 1 else _HELD_PHRASE_COPIES
         if found := runs(words[period:] == words[:-period], (copies - 1) * period):
@@ -73,23 +76,40 @@ def copied_sentences(pieces: Pieces, prompt: Pieces) -> list[Cut]:
         sources = sorted({match.source for match in run.values()})
         if is_copy and _is_preface(pieces, [spans[i] for i in run], sources, spans):
             return [Cut(Flag.REPEATED, 0, spans[sources[-1]][1], 2)]
-        cuts += [
-            Cut(Flag.PROMPT_COPY if match.source < 0 else Flag.REPEATED, *spans[i], match.copies)
-            for i, match in run.items()
-            if is_copy or (match.copies >= _HABITUAL_COPIES and match.evidence >= _HABIT_WORDS)
-        ]
+        for index, match in run.items():
+            if is_copy or (match.copies >= _HABITUAL_COPIES and match.evidence >= _HABIT_WORDS):
+                start, end = spans[index]
+                start += _sign_off(
+                    pieces, spans[index], (given if match.source < 0 else sentences)[match.source]
+                )
+                kind = Flag.PROMPT_COPY if match.source < 0 else Flag.REPEATED
+                cuts.append(Cut(kind, start, end, match.copies))
     return cuts
+
+
+def _sign_off(pieces: Pieces, span: Span, source: tuple[str, ...]) -> int:
+    """The words before an exact copy that was typed straight after a name with no full stop."""
+    start, end = span
+    copy = end - len(source)
+    is_exact = copy > start and pieces.words[copy:end] == source
+    is_glued = is_exact and pieces.capitals[copy] and not pieces.pauses[copy - 1]
+    return copy - start if is_glued and pieces.breaks[start] == Break.PARAGRAPH else 0
 
 
 def _is_preface(
     pieces: Pieces, later: Sequence[Span], sources: Sequence[int], spans: Sequence[Span]
 ) -> bool:
-    """Is the copy the earlier one: a first paragraph made of sentences from within the essay?"""
+    """Is the copy the earlier one: above the greeting, or a paragraph taken from within another?"""
+    if sources != list(range(len(sources))) or sources[-1] + 1 == len(spans):
+        return False
+    (start, _), (_, end), after = later[0], later[-1], spans[sources[-1]][1]
+    if pieces.words[after] in _GREETINGS and pieces.words[0] not in _GREETINGS:
+        return True
     return (
-        sources == list(range(len(sources)))
-        and pieces.breaks[spans[sources[-1]][1]] == Break.PARAGRAPH
-        and pieces.weaker_break(later[0][0], later[-1][1]) < Break.PARAGRAPH
-        and later[-1][1] < len(pieces)
+        pieces.breaks[after] == Break.PARAGRAPH
+        and pieces.weaker_break(start, end) < Break.PARAGRAPH
+        and after < start
+        and end < len(pieces)
     )
 
 
@@ -151,6 +171,25 @@ def copied_passages(pieces: Pieces, prompt: Pieces) -> list[Cut]:
     return cuts
 
 
+def altered_passages(pieces: Pieces) -> list[Cut]:
+    """Long copies with a word changed here and there, whatever has become of their full stops."""
+    shifts = np.arange(len(pieces) - _SHINGLE + 1) - _first_occurrences(pieces.words)
+    chains: list[list[int]] = []
+    for position in np.flatnonzero(shifts).tolist():
+        if chains and position - chains[-1][-1] <= _ALTERED_GAP:
+            if abs(shifts[position] - shifts[chains[-1][-1]]) <= _MOST_CHANGES:
+                chains[-1].append(position)
+                continue
+            if len(chains[-1]) >= _SHINGLE:
+                continue  # A stock phrase within the copy, first used somewhere else.
+        chains.append([position])
+    return [
+        Cut(Flag.REPEATED, *_snapped(pieces, chain[0], chain[-1] + _SHINGLE), 2)
+        for chain in chains
+        if chain[-1] + _SHINGLE - chain[0] >= _ALTERED_PASSAGE_WORDS
+    ]
+
+
 def _snapped(pieces: Pieces, start: int, end: int) -> Span:
     if end - start < _SENTENCE_WORDS:
         return start, end
@@ -177,7 +216,12 @@ def _is_whole_sentence(pieces: Pieces, span: Span, source: Pieces, shift: int) -
 def _first_occurrences(words: Sequence[str]) -> np.ndarray:
     """For each run of `_SHINGLE` words, where it first came up."""
     shingles = zip(*(words[start:] for start in range(_SHINGLE)), strict=False)
-    return np.fromiter(map({}.setdefault, shingles, count()), int)
+    return _first_positions(shingles)
+
+
+def _first_positions(items: Iterable[Hashable]) -> np.ndarray:
+    first: dict[Hashable, int] = {}
+    return np.fromiter(map(first.setdefault, items, count()), int)
 
 
 def echoed_shares(pieces: Pieces, prompt: Pieces) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """What a word is without its context: grammar, English, foreign or no word at all."""
 
 import math
-from enum import IntEnum, auto
+from enum import IntEnum
 from functools import cache
 from itertools import islice
 
@@ -12,12 +12,12 @@ from language.lexicon import dictionary
 
 
 class Kind(IntEnum):
-    GRAMMAR = auto()  # What sentences have and lists lack.
-    COMMON = auto()
-    RARE = auto()
-    UNKNOWN = auto()  # Mostly misspellings and names.
-    FOREIGN = auto()
-    NOISE = auto()  # Numbers, symbols, and letters in an order that English does not have.
+    GRAMMAR = 0  # What sentences have and lists lack.
+    COMMON = 1
+    RARE = 2
+    UNKNOWN = 3  # Mostly misspellings and names.
+    FOREIGN = 4
+    NOISE = 5  # Numbers, symbols, and letters in an order that English does not have.
 
 
 _GRAMMAR_TEXT = """
@@ -39,6 +39,7 @@ _LATIN_SCRIPT = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]", regex.VERSION1)
 _ODD_TRIGRAM_SHARE = 0.3
 _LONGEST_WORD = 30
+_STUTTER = regex.compile(r"(.{2,4})\1{4}")
 
 # Evidence against English, in powers of ten. It is bounded so that no one word decides.
 _MOST_EVIDENCE = 2.0
@@ -56,7 +57,7 @@ def classify(word: str) -> tuple[Kind, float]:
     if _OTHER_SCRIPT.search(word):
         return Kind.FOREIGN, _MOST_EVIDENCE
     plain = word.replace("'", "")
-    if len(word) > _LONGEST_WORD or not any(map(str.isalpha, word)):
+    if len(word) > _LONGEST_WORD or _STUTTER.search(word) or not any(map(str.isalpha, word)):
         return Kind.NOISE, _NOISE_EVIDENCE
     # Hyphens join English words. An apostrophe may follow a French or Italian article.
     part = word if word in dictionary() else max(regex.split("['-]", word), key=len)
