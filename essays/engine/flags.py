@@ -19,9 +19,9 @@ _MIN_SHARE_OF_CLASS_MEDIAN = 1 / 8
 _FILLER_WORDS = 8
 _LIST_WORDS = 15  # If it stands between sentences, as an address does.
 _FILLER_SHARE = 0.25
-_REPEATED_SHARE = 0.25
+_REPEATED_SHARE = 0.3
 _THESIS_COPIES = 3  # Pupils are taught to say it at the start, in the middle and at the end.
-_THESIS_SHARE = 0.15
+_THESIS_SHARE = 0.2
 _PROMPT_SHARE = 0.5
 
 # Some padding is too finely mixed with the essay to be cut out.
