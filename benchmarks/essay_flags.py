@@ -16,10 +16,11 @@ from string import ascii_lowercase
 import numpy as np
 from numpy.random import Generator
 
-from essays.engine.analysis import MAX_ESSAY_CHARACTERS, Analysis
+from essays.engine.analysis import Analysis
 from essays.engine.flag import Flag
 from essays.engine.flags import flags_of
 from essays.engine.padding import Trimmed, trim
+from essays.engine.parsing import MAX_ESSAY_CHARACTERS
 from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
 from language.lexicon import dictionary, words_in
 from language.threads import one_thread

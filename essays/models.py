@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
-from essays.engine.analysis import why_too_long
+from essays.engine.parsing import why_too_long
 from language.lexicon import words_in
 from lms.models import Course, Learner, ModelVersion, Predictor
 

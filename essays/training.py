@@ -13,6 +13,7 @@ from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.evaluation import Progress, cross_validate, summarise
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.engine.targets import OVERALL, TooLittleData
 from essays.models import Essay, Scale
 from essays.scoring import request_scores
 from lms import model_files
@@ -62,10 +63,10 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
             bounds=bounds,
             groups=data.authors,
             progress=lambda done: report("Testing on held-out essays", 0.5 + 0.4 * done),
-        )
+        )[OVERALL]
         report("Fitting on all marks", 0.9)
         model = fit(range(len(data.ids)))
-    except engine.TooLittleData as problem:
+    except TooLittleData as problem:
         raise ValidationError(str(problem)) from problem
     metrics = summarise(data.marks, held_out) if len(data.ids) >= MIN_MARKS_TO_REPORT else {}
     return Trained(
@@ -90,7 +91,7 @@ def _extra_losses(data: MarkedEssays, fit: Fitter, live: ModelVersion) -> list[f
     old_model, losses = model_files.load(live, engine.EssayModel.from_stored), []
     for half in (new[::2], new[1::2]):
         essays, marks = [data.analyses[n] for n in half], np.array(data.marks)[half]
-        with suppress(engine.TooLittleData):
+        with suppress(TooLittleData):
             scores = fit(sorted(set(range(len(data.ids))) - set(half))).score(essays)
             losses += (np.abs(scores - marks) - np.abs(old_model.score(essays) - marks)).tolist()
     return losses

@@ -1,5 +1,6 @@
-"""What the middle layers of the pretrained encoder make of each token of a text, however long."""
+"""What a middle layer of the pretrained encoder makes of each token of a text, however long."""
 
+import hashlib
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -20,15 +21,20 @@ _loading = threading.Lock()
 
 class Encoded(NamedTuple):
     starts: np.ndarray  # Each token's first character.
-    states: np.ndarray  # The last layer: a row for each token.
-    layer_means: np.ndarray  # A row for each layer, averaged over the tokens.
+    states: np.ndarray  # A row for each token.
 
 
 def encode(text: str) -> Encoded:
     """Texts are not batched: padding would make the result depend on the others. Use threads."""
-    with _loading:
-        encoder = _encoder(encoder_name())
-    return encoder.encode(text)
+    return _loaded().encode(text)
+
+
+def fingerprint() -> str:
+    """Tells encoders apart by their weights, whatever name or folder they were loaded from."""
+    import torch
+
+    weights = _loaded().model.get_input_embeddings().weight[:1000].detach()
+    return hashlib.sha256(weights.to(torch.bfloat16).float().numpy().tobytes()).hexdigest()[:12]
 
 
 def has_bfloat16() -> bool:
@@ -62,25 +68,27 @@ class _Encoder:
                 verbose=False,
             )
         tokens, width = pieces["input_ids"], self.model.config.hidden_size
-        states, sums = np.zeros((len(tokens), width), np.float32), np.zeros((LAYERS, width))
+        states = np.zeros((len(tokens), width), np.float32)
         for start, end in _cuts(len(tokens)):
             first = max(start - _OVERLAP, 0)
             window = tokens[first : end + _OVERLAP]
             framed = [self.tokenizer.cls_token_id, *window, self.tokenizer.sep_token_id]
             with torch.inference_mode():
-                output = self.model(torch.tensor([framed]), output_hidden_states=True)
-                layers = torch.cat(output.hidden_states[1:])
-                own = layers[:, 1 + start - first : 1 + end - first].float()
-            states[start:end] = own[-1].numpy()
-            sums += own.sum(dim=1).numpy()
+                output = self.model(torch.tensor([framed])).last_hidden_state[0, 1:]
+            states[start:end] = output[start - first : end - first].float().numpy()
         starts = np.array([start for start, _ in pieces["offset_mapping"]], dtype=int)
-        return Encoded(starts, states, sums / max(len(tokens), 1))
+        return Encoded(starts, states)
 
 
 def _cuts(token_count: int) -> Iterator[tuple[int, int]]:
     """Equal parts, each of which fits a window with its overlaps."""
     parts = -(-token_count // (_WINDOW if token_count <= _WINDOW else _WINDOW - 2 * _OVERLAP))
     return pairwise(np.linspace(0, token_count, parts + 1).astype(int).tolist())
+
+
+def _loaded() -> _Encoder:
+    with _loading:
+        return _encoder(encoder_name())
 
 
 @cache

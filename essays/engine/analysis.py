@@ -1,148 +1,81 @@
-"""Turns an essay into tokens, tags and a parse: the slow step, done once and cached by callers."""
+"""Parses and encodes an essay: the slow step, done once and cached by callers."""
 
 import hashlib
 import json
-import re
-import unicodedata
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from functools import cached_property
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import partial
 from itertools import islice
 from sys import intern
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self
 
-from language import parser
+import numpy as np
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+from essays.engine import probe_training
+from essays.engine.encoding import PRECISION, Encoding, encoding_of
+from essays.engine.parsing import Parse, normalise, parse
+from language import parser, text_encoder
+from language.pretrained import encoder_name
+from language.threads import map_in_threads
 
-MAX_ESSAY_CHARACTERS = 50_000
-
-# Raise the number with any change to `normalise` or `Analysis`, so that cached analyses lapse.
-VERSION = f"1/{parser.VERSION}"
-
+# Raise it with any change to `normalise`, `Parse` or `Encoding`, so that cached analyses lapse.
+_FORMAT = 2
 _ESSAYS_PER_BATCH = 32
-_PARAGRAPHS_PER_BATCH = 64
-_PARAGRAPH_BREAK = "\n\n"
-_PLAIN_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛´`ʼ", "'") | dict.fromkeys("“”„‟", '"'))
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_WRAPPED_LINE = re.compile(r"(?<=[\w,])\n(?=[a-z])")
-# The tokeniser's time is quadratic in a run of punctuation: minutes, for a key held down.
-_UNBROKEN_RUN = re.compile(r"\S{100}(?=\S)")
-
-Span = tuple[int, int]
-Reading = TypeVar("Reading")
 
 
 @dataclass(frozen=True)
-class Analysis:
-    """A parsed essay. Every span is a start and an exclusive end."""
-
-    text: str  # As `normalise` returns it.
-    tokens: tuple[str, ...]
-    lemmas: tuple[str, ...]  # Lower case.
-    tags: tuple[str, ...]  # Penn Treebank.
-    heads: tuple[int, ...]  # Indices into `tokens`. A sentence's root is its own head.
-    labels: tuple[str, ...]  # Each token's grammatical relation to its head.
-    offsets: tuple[Span, ...]  # Each token's characters in `text`.
-    sentences: tuple[Span, ...]  # Spans of tokens.
-    paragraphs: tuple[Span, ...]  # Spans of tokens.
-
-    def read(self, reader: Callable[[Self], Reading]) -> Reading:
-        """`reader(self)`, worked out once: a training job tests, fits and scores the same essays.
-
-        The result is shared, so it must not be changed.
-        """
-        if reader not in self._readings:
-            self._readings[reader] = reader(self)
-        return self._readings[reader]
-
-    @cached_property
-    def _readings(self) -> dict[Callable[..., Any], Any]:
-        return {}
+class Analysis(Parse):
+    encoding: Encoding = field(compare=False)
 
     def to_bytes(self) -> bytes:
-        content = {field.name: getattr(self, field.name) for field in fields(self)}
-        return zlib.compress(json.dumps([VERSION, content], separators=(",", ":")).encode())
+        arrays = [(part.shape, b64encode(part.tobytes()).decode()) for part in self.encoding]
+        content = [version(), _columns(self), arrays]
+        return zlib.compress(json.dumps(content, separators=(",", ":")).encode())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError for damaged data, or data from another version of the analysis."""
         try:
-            version, content = json.loads(zlib.decompress(data))
+            stored_version, *content = json.loads(zlib.decompress(data))
         except zlib.error as error:
             raise ValueError("This is not a stored analysis.") from error
-        if version != VERSION:
-            raise ValueError(f"The stored analysis is version {version}, not {VERSION}.")
+        if stored_version != version():
+            raise ValueError(f"The stored analysis is version {stored_version}, not {version()}.")
+        columns, arrays = content
         # Interned, a corpus holds each word and tag once.
         for name in ("tokens", "lemmas", "tags", "labels"):
-            content[name] = tuple(map(intern, content[name]))
+            columns[name] = tuple(map(intern, columns[name]))
         for name in ("offsets", "sentences", "paragraphs"):
-            content[name] = tuple(map(tuple, content[name]))
-        return cls(**content | {"heads": tuple(content["heads"])})
+            columns[name] = tuple(map(tuple, columns[name]))
+        columns["heads"] = tuple(columns["heads"])
+        parts = (np.frombuffer(b64decode(text), PRECISION).reshape(shape) for shape, text in arrays)
+        return cls(**columns, encoding=Encoding(*parts))
 
 
-def normalise(text: str) -> str:
-    """The text without the differences that come from the editor it was typed in.
-
-    A line break starts a paragraph, unless it falls in mid-sentence before a small letter.
-    """
-    # Quotes go first because NFKC would split an acute accent used as an apostrophe.
-    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN_QUOTES))
-    plain = _UNBROKEN_RUN.sub(r"\g<0> ", plain)
-    lines = "\n".join(" ".join(line.split()) for line in plain.splitlines())
-    return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
+def version() -> str:
+    return f"{_FORMAT}/{parser.VERSION}/{encoding_version()}"
 
 
-def why_too_long(text: str) -> str:
-    """Empty if the text can be analysed. A ligature counts as the letters that it stands for."""
-    if (
-        len(text) > MAX_ESSAY_CHARACTERS
-        or len(unicodedata.normalize("NFKC", text)) > MAX_ESSAY_CHARACTERS
-    ):
-        return f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters."
-    return ""
+def encoding_version() -> str:
+    return f"{encoder_name()}/probes-{probe_training.VERSION}"
 
 
 def analysis_key(text: str) -> str:
     """A cache key, shared by texts that have the same analysis."""
-    return hashlib.sha256(f"{VERSION}\n{normalise(text)}".encode()).hexdigest()
+    return hashlib.sha256(f"{version()}\n{normalise(text)}".encode()).hexdigest()
 
 
 def analyse(texts: Iterable[str]) -> Iterator[Analysis]:
-    """Yield each text's analysis in order. Raises ValueError for a text that is too long."""
-    remaining = map(_paragraphs, texts)
-    while batch := list(islice(remaining, _ESSAYS_PER_BATCH)):
-        # Parsing paragraphs apart keeps a title or a greeting out of the next sentence.
-        parsed = parser.parser().pipe(
-            (paragraph for essay in batch for paragraph in essay), batch_size=_PARAGRAPHS_PER_BATCH
-        )
-        for essay in batch:
-            yield _assemble(essay, islice(parsed, len(essay)))
+    """Yield each text's analysis in order. Pass what `padding.trim` leaves of an essay."""
+    parses = parse(texts)
+    while batch := list(islice(parses, _ESSAYS_PER_BATCH)):
+        probes = probe_training.probes_for(text_encoder.fingerprint())
+        encodings = list(map_in_threads(partial(encoding_of, probes=probes), batch))
+        for parsed, encoding in zip(batch, encodings, strict=True):
+            yield Analysis(**_columns(parsed), encoding=encoding)
 
 
-def _paragraphs(text: str) -> list[str]:
-    if problem := why_too_long(text):
-        raise ValueError(problem)
-    return [paragraph for paragraph in normalise(text).split(_PARAGRAPH_BREAK) if paragraph]
-
-
-def _assemble(paragraphs: Sequence[str], docs: Iterable["Doc"]) -> Analysis:
-    columns: dict[str, Any] = {field.name: [] for field in fields(Analysis) if field.name != "text"}
-    character = 0
-    for paragraph, doc in zip(paragraphs, docs, strict=True):
-        first = len(columns["tokens"])
-        for token in doc:
-            start = character + token.idx
-            columns["tokens"].append(intern(token.text))
-            columns["lemmas"].append(intern(token.lemma_.lower()))
-            columns["tags"].append(intern(token.tag_))
-            columns["heads"].append(first + token.head.i)
-            columns["labels"].append(intern(token.dep_))
-            columns["offsets"].append((start, start + len(token)))
-        columns["sentences"] += [(first + s.start, first + s.end) for s in doc.sents]
-        columns["paragraphs"].append((first, first + len(doc)))
-        character += len(paragraph) + len(_PARAGRAPH_BREAK)
-    text = _PARAGRAPH_BREAK.join(paragraphs)
-    return Analysis(text, **{name: tuple(column) for name, column in columns.items()})
+def _columns(parsed: Parse) -> dict[str, Any]:
+    return {column.name: getattr(parsed, column.name) for column in fields(Parse)}

@@ -29,14 +29,14 @@ _CLASSES = {
         "that is why, that's why, therefore, thus, to conclude, to sum up"
     ),
 }
-_CLASS_OF = {
+CLASS_OF = {
     phrase: index for index, some in enumerate(_CLASSES.values()) for phrase in some.split(", ")
 }
 # Matches cannot overlap, so *as though* is not also *though*.
-_CONNECTIVE = re.compile(rf"\b(?:{'|'.join(_CLASS_OF)})\b")
+_CONNECTIVE = re.compile(rf"\b(?:{'|'.join(CLASS_OF)})\b")
 
 
 def connective_rates(analysis: Analysis) -> np.ndarray:
     """How often the essay adds, compares, contrasts and concludes."""
-    found = [_CLASS_OF[phrase] for phrase in _CONNECTIVE.findall(analysis.text.lower())]
+    found = [CLASS_OF[phrase] for phrase in _CONNECTIVE.findall(analysis.text.lower())]
     return root_shares(found, len(_CLASSES), len(analysis.tokens))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine.analysis import Analysis
+from essays.engine.parsing import Parse
 from language.bigrams import bigram_counts, word_counts
 from language.lexicon import dictionary
 
@@ -25,7 +25,7 @@ class ErrorRates(NamedTuple):
     type_rarity: float  # The same over different words.
 
 
-def error_rates(analysis: Analysis) -> ErrorRates:
+def error_rates(analysis: Parse) -> ErrorRates:
     words = checkable_words(analysis)
     checked = [word for word in words if word]
     misspelt = sum(not is_well_spelt(word) for word in checked)
@@ -62,7 +62,7 @@ def rate(errors: int, chances: int) -> float:
     return ((errors + 0.5) / (chances + 1)) ** 0.5
 
 
-def checkable_words(analysis: Analysis) -> list[str]:
+def checkable_words(analysis: Parse) -> list[str]:
     """Each token in lower case, or "" for what no word list can judge: names, numbers, *ca-n't*."""
     following = (*analysis.tokens, "")[1:]
     return [

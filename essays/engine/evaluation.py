@@ -1,6 +1,6 @@
 """Cross-validation, and the slides' table of what each feature group adds to the baseline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +9,19 @@ import numpy as np
 from essays.engine import presets
 from essays.engine.analysis import Analysis
 from essays.engine.folds import Split, number_authors, splits
-from essays.engine.groups import extract_all
+from essays.engine.groups import Block, FeatureGroup, extract_all
 from essays.engine.metrics import Numbers, paired_p_value, pearson, rmse, spearman
-from essays.engine.model import TooLittleData, checked_marks, scale
 from essays.engine.presets import BASELINE, DEFAULT_PRESET, Preset, groups_of
 from essays.engine.scorer import Scorer
+from essays.engine.targets import (
+    OVERALL,
+    Bounds,
+    TooLittleData,
+    checked_targets,
+    overall_marks,
+    scale,
+    why_too_few,
+)
 
 Progress = Callable[[float], None]  # Called with the share of the work that is done.
 
@@ -86,16 +94,17 @@ def cross_validate(
     analyses: Sequence[Analysis],
     marks: Sequence[float],
     *,
+    criteria: Mapping[str, Sequence[float]] | None = None,
     preset: str = DEFAULT_PRESET,
-    bounds: tuple[float, float] | None = None,
+    bounds: Bounds | None = None,
     groups: Sequence[str] | None = None,
     folds: int = 5,
     seed: int = 0,
     progress: Progress | None = None,
-) -> np.ndarray:
-    """Each essay's score from a model that learned nothing from it, or from its group."""
-    variants = [groups_of(preset)]
-    return _out_of_fold(analyses, marks, variants, bounds, groups, folds, seed, progress)[0]
+) -> dict[str, np.ndarray]:
+    """Each essay's scores from a model that learned nothing from it, or from its group."""
+    variants, targets = [groups_of(preset)], checked_targets(marks, criteria, len(analyses), bounds)
+    return _out_of_fold(analyses, targets, variants, bounds, groups, folds, seed, progress)[0]
 
 
 def summarise(marks: Numbers, scores: Numbers) -> dict[str, float | None]:
@@ -121,7 +130,9 @@ def feature_table(
     if groups_of(preset) != presets.PAPER:
         table.append(_Variant(f"Preset {preset}", groups_of(preset)))
     variants = [variant.groups for variant in table]
-    scored = _out_of_fold(analyses, marks, variants, None, groups, folds, seed, progress)
+    targets = checked_targets(marks, None, len(analyses), None)
+    results = _out_of_fold(analyses, targets, variants, None, groups, folds, seed, progress)
+    scored = [result[OVERALL] for result in results]
     return [
         Row(
             variant.label,
@@ -146,34 +157,50 @@ def _p_values(
 
 def _out_of_fold(
     analyses: Sequence[Analysis],
-    given_marks: Sequence[float],
+    targets: dict[str, np.ndarray],
     variants: Sequence[Preset],
-    bounds: tuple[float, float] | None,
+    bounds: Bounds | None,
     groups: Sequence[str] | None,
     folds: int,
     seed: int,
     progress: Progress | None,
-) -> np.ndarray:
-    """A row of scores for each variant. A group is extracted once, and fitted once a fold."""
-    marks = checked_marks(given_marks, len(analyses), bounds)
+) -> list[dict[str, np.ndarray]]:
+    """Each variant's scores for each target. A group is extracted once, and fitted once a fold."""
     authors = number_authors(groups, len(analyses))
-    dealt = _checked_splits(marks, authors, folds, seed)
+    overall = overall_marks(targets)
+    dealt = _checked_splits(overall, authors, folds, seed)
     extracts = extract_all((group for variant in variants for group in variant), analyses)
-    scores = np.empty((len(variants), len(marks)))
+    scores = [{name: np.empty(len(analyses)) for name in targets} for _ in variants]
     for fold, (training, held_out) in enumerate(dealt):
-        known = marks[training], authors[training]
-        # A fold whose training marks are all equal has no range of its own.
-        ends = scale(marks[training] if np.ptp(marks[training]) else marks, bounds)
         fitted, tested = {}, {}
         for group, essays in extracts.items():
-            state, fitted[group] = group.fit([essays[row] for row in training], *known)
+            known = [essays[row] for row in training], overall[training], authors[training]
+            state, fitted[group] = group.fit(*known)
             tested[group] = group.transform(state, [essays[row] for row in held_out])
         for index, variant in enumerate(variants):
-            scorer = Scorer.fit((fitted[group] for group in variant), *known, ends)
-            scores[index, held_out] = scorer.score(tested[group] for group in variant)
+            for name, marks in targets.items():
+                scores[index][name][held_out] = _fold_scores(
+                    {group: fitted[group] for group in variant},
+                    {group: tested[group] for group in variant},
+                    marks[training],
+                    authors[training],
+                    scale(marks if why_too_few(marks[training]) else marks[training], bounds),
+                )
             if progress:
                 progress((fold * len(variants) + index + 1) / (len(dealt) * len(variants)))
     return scores
+
+
+def _fold_scores(
+    fitted: Mapping[FeatureGroup, Block],
+    tested: Mapping[FeatureGroup, Block],
+    marks: np.ndarray,
+    authors: np.ndarray,
+    bounds: Bounds,
+) -> np.ndarray | float:
+    if np.isfinite(marks).sum() < 2:  # A criterion whose few marks all fell in this fold.
+        return sum(bounds) / 2
+    return Scorer.fit(fitted, marks, authors, bounds).score(tested)
 
 
 def _checked_splits(marks: np.ndarray, authors: np.ndarray, folds: int, seed: int) -> list[Split]:

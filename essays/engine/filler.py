@@ -10,10 +10,10 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from essays.engine.analysis import Span
-from essays.engine.connectives import _CLASS_OF
+from essays.engine.connectives import CLASS_OF
 from essays.engine.error_rate import bigram_total_and_rarest
 from essays.engine.flag import Flag
+from essays.engine.parsing import Span
 from essays.engine.pieces import Break, Cut, Pieces, runs
 from essays.engine.word_kinds import Kind
 from language.bigrams import bigram_counts, word_counts
@@ -60,7 +60,7 @@ _OTHER_CONNECTIVES = (
     "notwithstanding, obviously, of course, overall, second, specifically, still, subsequently, "
     "thereby, to begin with, to summarise, to summarize, ultimately, undoubtedly, yet"
 )
-_CONNECTIVES = frozenset([*_CLASS_OF, *_OTHER_CONNECTIVES.split(", ")])
+_CONNECTIVES = frozenset([*CLASS_OF, *_OTHER_CONNECTIVES.split(", ")])
 _CONNECTIVE_WORDS = frozenset(" ".join(_CONNECTIVES).split())
 _CONNECTIVE = re.compile(rf"\b(?:{'|'.join(sorted(_CONNECTIVES, key=lambda c: (-len(c), c)))})\b")
 _CONNECTIVE_PILE = re.compile(rf"(?:(?>{_CONNECTIVE.pattern}) ){{{_PILED_CONNECTIVES},}}")

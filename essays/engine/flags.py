@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from essays.engine.analysis import Analysis
+from essays.engine.disorder import has_scrambled_sentences, has_scrambled_words
 from essays.engine.flag import Flag
 from essays.engine.padding import Trimmed, prompt_pieces
 from essays.engine.pieces import Pieces
@@ -36,11 +37,14 @@ def flags_of(essays: Sequence[Trimmed], analyses: Sequence[Analysis]) -> list[tu
         classes[essay.prompt].append(index)
     found: dict[int, set[Flag]] = {}
     for prompt, members in classes.items():
-        found.update(zip(members, _class_flags([essays[i] for i in members], prompt), strict=True))
+        flags = _class_flags([essays[i] for i in members], [analyses[i] for i in members], prompt)
+        found.update(zip(members, flags, strict=True))
     return [tuple(flag for flag in Flag if flag in found[index]) for index in range(len(essays))]
 
 
-def _class_flags(essays: Sequence[Trimmed], prompt: str) -> list[set[Flag]]:
+def _class_flags(
+    essays: Sequence[Trimmed], analyses: Sequence[Analysis], prompt: str
+) -> list[set[Flag]]:
     flags = []
     words_of: dict[int, tuple[str, ...]] = {}  # Of the essays that are sound in themselves.
     for index, essay in enumerate(essays):
@@ -50,6 +54,10 @@ def _class_flags(essays: Sequence[Trimmed], prompt: str) -> list[set[Flag]]:
             continue
         if len(pieces) < MIN_WORDS:
             flags[-1].add(Flag.TOO_SHORT)
+        elif has_scrambled_words(analyses[index]):
+            flags[-1].add(Flag.SCRAMBLED_WORDS)
+        elif has_scrambled_sentences(analyses[index]):
+            flags[-1].add(Flag.SCRAMBLED_SENTENCES)
         else:
             words_of[index] = pieces.words
     topics = topics_of(words_of.values(), prompt)

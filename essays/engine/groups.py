@@ -1,10 +1,10 @@
-"""The three kinds of feature group: counted terms, measures, and measures that learn from text.
+"""The kinds of feature group: counted terms, and measures that are scaled, learned or fixed.
 
 A group works in two steps. `extract` reads one essay and depends on no other, so cross-validation
 does it once. `fit` learns from training essays and returns plain arrays, which a model stores.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -136,6 +136,37 @@ class LearnedMeasures:
         starts = range(0, len(extracts), _ESSAYS_PER_BATCH)
         batches = (extracts[start : start + _ESSAYS_PER_BATCH] for start in starts)
         return np.concatenate([self.measure(learned, batch) for batch in batches])
+
+
+@dataclass(frozen=True)
+class FixedMeasures:
+    """Numbers that are on a known scale already, so that they serve from the first mark."""
+
+    name: str
+    extract: Callable[[Analysis], np.ndarray | Sequence[float]]
+    weight: float
+    prior: float = 0.0  # What the ranker multiplies each by until marks move it.
+
+    def fit(
+        self, extracts: Sequence[np.ndarray], marks: np.ndarray, authors: np.ndarray
+    ) -> tuple[State, Block]:
+        return {}, self.transform({}, extracts)
+
+    def transform(self, state: State, extracts: Sequence[np.ndarray]) -> np.ndarray:
+        return self.weight * np.array(extracts, dtype=np.float32)
+
+
+def side_by_side(blocks: Mapping[FeatureGroup, Block]) -> Block:
+    from scipy.sparse import csr_array, hstack, issparse
+
+    if any(map(issparse, blocks.values())):
+        return hstack([csr_array(block) for block in blocks.values()], format="csr")
+    return np.hstack(list(blocks.values()))
+
+
+def prior_weights(blocks: Mapping[FeatureGroup, Block]) -> np.ndarray:
+    priors = [g.prior / g.weight if isinstance(g, FixedMeasures) else 0.0 for g in blocks]
+    return np.repeat(priors, [block.shape[1] for block in blocks.values()])
 
 
 def extract_all(

@@ -1,6 +1,6 @@
 """Trains an essay model from marked essays, scores with it, and stores it without pickle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any, Self
@@ -12,11 +12,11 @@ from essays.engine.analysis import Analysis
 from essays.engine.calibration import Calibration
 from essays.engine.folds import number_authors
 from essays.engine.groups import State, extract_all
-from essays.engine.presets import DEFAULT_PRESET, GROUPS, groups_of
+from essays.engine.presets import DEFAULT_PRESET, FULL, GROUPS, groups_of
 from essays.engine.scorer import Scorer
+from essays.engine.targets import OVERALL, Bounds, checked_targets, overall_marks, scale
 
-FORMAT_VERSION = 2
-MIN_MARKS = 10
+FORMAT_VERSION = 3
 
 # Format 1 did not store the order of its groups.
 _FORMAT_1_ORDER = (
@@ -33,63 +33,84 @@ _FORMAT_1_ORDER = (
 )
 
 
-class TooLittleData(ValueError):
-    """The marks cannot support a model. The message is written for a teacher."""
-
-
 @dataclass(frozen=True, eq=False)
 class EssayModel:
     preset: str
     states: dict[str, State]  # What each feature group learned, in the order of the weights.
-    scorer: Scorer
+    scorers: dict[str, Scorer]  # For OVERALL, and for each criterion.
 
-    def score(self, analyses: Sequence[Analysis]) -> np.ndarray:
-        """An unrounded mark for each essay, strictly between the bounds of the scale."""
+    def scores(self, analyses: Sequence[Analysis]) -> dict[str, np.ndarray]:
+        """Unrounded marks, strictly between the bounds of the scale."""
         if len(analyses) == 0:
-            return np.zeros(0)
+            return {name: np.zeros(0) for name in self.scorers}
         # The preset may have gained groups since this model was trained.
         extracts = extract_all((GROUPS[name] for name in self.states), analyses)
-        return self.scorer.score(
-            group.transform(self.states[group.name], essays) for group, essays in extracts.items()
-        )
+        blocks = {g: g.transform(self.states[g.name], essays) for g, essays in extracts.items()}
+        return {name: scorer.score(blocks) for name, scorer in self.scorers.items()}
+
+    def score(self, analyses: Sequence[Analysis]) -> np.ndarray:
+        return self.scores(analyses)[OVERALL]
 
     def to_stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """Settings that JSON can hold, and arrays that `np.savez` can."""
         settings = {
             "format_version": FORMAT_VERSION,
             "preset": self.preset,
+            "encoding": _encoding_needed(self.states),
             "groups": {name: list(state) for name, state in self.states.items()},
-            "order": list(self.states),  # Not every store of JSON keeps the order of keys.
-            "calibration": asdict(self.scorer.calibration),
+            # Lists, because not every store of JSON keeps the order of keys.
+            "order": list(self.states),
+            "calibrations": [[name, asdict(s.calibration)] for name, s in self.scorers.items()],
         }
         arrays = {
             f"{name}.{part}": array
             for name, state in self.states.items()
             for part, array in state.items()
         }
-        return settings, arrays | {"weights": self.scorer.weights}
+        return settings, arrays | {"weights": np.array([s.weights for s in self.scorers.values()])}
 
     @classmethod
     def from_stored(cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
         """Raises ValueError for a model whose format or features this release does not know."""
-        orders = {1: _FORMAT_1_ORDER, FORMAT_VERSION: settings.get("order")}
-        order = orders.get(settings.get("format_version", 0))
-        if not order or set(order) != set(settings["groups"]) or set(order) - set(GROUPS):
+        settings = _upgraded(settings)
+        order = settings.get("order", [])
+        known = set(order) == set(settings["groups"]) <= set(GROUPS)
+        if settings["format_version"] != FORMAT_VERSION or not known:
             raise ValueError("This essay model comes from another release. Train it again.")
+        if settings["encoding"] != _encoding_needed(order):
+            raise ValueError(
+                f"This essay model learned from another encoder, {settings['encoding']}. "
+                "Train it again."
+            )
         states = {
             name: {part: arrays[f"{name}.{part}"] for part in settings["groups"][name]}
             for name in order
         }
-        scorer = Scorer(arrays["weights"], Calibration(**settings["calibration"]))
-        return cls(settings["preset"], states, scorer)
+        stored = zip(settings["calibrations"], np.atleast_2d(arrays["weights"]), strict=True)
+        scorers = {name: Scorer(weights, Calibration(**line)) for (name, line), weights in stored}
+        return cls(settings["preset"], states, scorers)
+
+
+def _upgraded(settings: dict[str, Any]) -> dict[str, Any]:
+    if settings["format_version"] == 1:
+        settings = settings | {"format_version": 2, "order": _FORMAT_1_ORDER}
+    if settings["format_version"] == 2:
+        calibrations = [[OVERALL, settings["calibration"]]]
+        settings = settings | {"format_version": 3, "calibrations": calibrations, "encoding": None}
+    return settings
+
+
+def _encoding_needed(groups: Iterable[str]) -> str | None:
+    return analysis.encoding_version() if any(GROUPS[name] in FULL for name in groups) else None
 
 
 def train(
     analyses: Sequence[Analysis],
     marks: Sequence[float],
     *,
+    criteria: Mapping[str, Sequence[float]] | None = None,
     preset: str = DEFAULT_PRESET,
-    bounds: tuple[float, float] | None = None,
+    bounds: Bounds | None = None,
     groups: Sequence[str] | None = None,
 ) -> EssayModel:
     """Fit a model. `bounds` are the ends of the scale, by default the lowest and highest mark.
@@ -97,45 +118,19 @@ def train(
     `groups` names each essay's writer, whose essays then stay together in the inner folds.
     """
     feature_groups = groups_of(preset)
-    values = checked_marks(marks, len(analyses), bounds)
+    targets = checked_targets(marks, criteria, len(analyses), bounds)
     authors = number_authors(groups, len(analyses))
-    states, blocks = {}, []
+    states, blocks = {}, {}
     for group, extracts in extract_all(feature_groups, analyses).items():
-        states[group.name], block = group.fit(extracts, values, authors)
-        blocks.append(block)
-    return EssayModel(preset, states, Scorer.fit(blocks, values, authors, scale(values, bounds)))
-
-
-def checked_marks(
-    marks: Sequence[float], essay_count: int, bounds: tuple[float, float] | None
-) -> np.ndarray:
-    """The marks as an array, if a model can be trained on them."""
-    values = np.asarray(marks, dtype=float)
-    if values.shape != (essay_count,):
-        raise ValueError(f"There are {essay_count} essays but {values.size} marks.")
-    if not np.isfinite(values).all():
-        raise ValueError("Every mark must be a finite number.")
-    if essay_count < MIN_MARKS:
-        raise TooLittleData(
-            f"Mark at least {MIN_MARKS} essays first. The number marked so far is {essay_count}."
-        )
-    if np.ptp(values) == 0:
-        raise TooLittleData(
-            "All the essays have the same mark, so nothing shows what makes one better. "
-            "Mark some stronger or weaker essays."
-        )
-    low, high = scale(values, bounds)
-    if not -np.inf < low <= values.min() <= values.max() <= high < np.inf:
-        raise ValueError(f"Every mark must lie on the scale, from {low:g} to {high:g}.")
-    return values
-
-
-def scale(marks: np.ndarray, bounds: tuple[float, float] | None) -> tuple[float, float]:
-    low, high = (marks.min(), marks.max()) if bounds is None else bounds
-    return float(low), float(high)
+        states[group.name], blocks[group] = group.fit(extracts, overall_marks(targets), authors)
+    scorers = {
+        name: Scorer.fit(blocks, values, authors, scale(values, bounds))
+        for name, values in targets.items()
+    }
+    return EssayModel(preset, states, scorers)
 
 
 def resource_versions() -> dict[str, str]:
     """What a model's features depend on, besides its training essays."""
     packages = {name: version(name) for name in ("spacy", "symspellpy", "wordfreq")}
-    return {"analysis": analysis.VERSION} | packages
+    return {"analysis": analysis.version()} | packages

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from essays.engine import filler, repeats
-from essays.engine.analysis import normalise
 from essays.engine.flag import Flag
+from essays.engine.parsing import normalise, why_too_long
 from essays.engine.pieces import Break, Cut, Pieces
 
 # One cut can uncover another. The bound keeps the time linear for a text built to go on for ever.
@@ -33,6 +33,9 @@ class Trimmed:
 
 
 def trim(text: str, prompt: str = "") -> Trimmed:
+    """Raises ValueError for a text that is too long."""
+    if problem := why_too_long(text):
+        raise ValueError(problem)
     kept, removals = normalise(text), []
     for _ in range(_MAX_PASSES):
         shorter, removed = _release_keys(kept) or _cut(kept, prompt_pieces(prompt))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from essays.engine.analysis import Span
 from essays.engine.flag import Flag
+from essays.engine.parsing import Span
 from essays.engine.word_kinds import Kind, classify
 
 _MARKS = ".,;:!?/|。、।؟،"

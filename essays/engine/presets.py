@@ -10,6 +10,7 @@ from essays.engine import (
     isa,
     lowbow,
     measures,
+    proficiency,
     pronouns,
     sentence_bags,
     terms,
@@ -17,7 +18,7 @@ from essays.engine import (
 )
 from essays.engine.connectives import connective_rates
 from essays.engine.error_rate import error_rates
-from essays.engine.groups import FeatureGroup, LearnedMeasures, Measures, Terms
+from essays.engine.groups import FeatureGroup, FixedMeasures, LearnedMeasures, Measures, Terms
 from essays.engine.slips import slip_rates
 
 Preset = tuple[FeatureGroup, ...]
@@ -88,8 +89,14 @@ PAPER: Preset = (
     LEMMA_COSINE,
     POS_COSINE,
 )
-PRESETS: dict[str, Preset] = {"paper": PAPER}
-DEFAULT_PRESET = "paper"
+FULL: Preset = (
+    FixedMeasures("prior", proficiency.prior, weight=0.5, prior=0.8),
+    FixedMeasures("proficiency", proficiency.proficiency, weight=0.2),
+    FixedMeasures("style", proficiency.style, weight=0.025),
+    FixedMeasures("faults", proficiency.faults, weight=0.3),
+)
+PRESETS: dict[str, Preset] = {"full": FULL, "paper": PAPER}
+DEFAULT_PRESET = "full"
 
 # Stored models find their groups here. A group whose features or weight change needs a new name,
 # and the old one must stay for as long as its models should open.

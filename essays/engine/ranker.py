@@ -25,35 +25,45 @@ def fit_ranker(
     marks: np.ndarray,
     cost: float,
     *,
+    prior: np.ndarray | None = None,
     start: np.ndarray | None = None,
     tolerance: float = 1e-4,
 ) -> np.ndarray:
-    """The weights that minimise `objective`, to within the share `tolerance` of its value."""
+    """The weights that minimise `objective`, to within the share `tolerance` of its value.
+
+    With a `prior`, the first term is ½‖w − prior‖², and no marks give the prior itself.
+    """
     pairs = Pairs(marks)
+    prior = np.zeros(features.shape[1]) if prior is None else prior
     if pairs.count == 0:
-        return np.zeros(features.shape[1])
-    weights = np.zeros(features.shape[1]) if start is None else start
+        return prior
     with one_thread():
-        return _minimise(features, pairs, cost, weights, tolerance)
+        return _minimise(features, pairs, cost, prior, prior if start is None else start, tolerance)
 
 
 def _minimise(
-    features: Matrix, pairs: Pairs, cost: float, weights: np.ndarray, tolerance: float
+    features: Matrix,
+    pairs: Pairs,
+    cost: float,
+    prior: np.ndarray,
+    weights: np.ndarray,
+    tolerance: float,
 ) -> np.ndarray:
-    scores = features @ weights
+    scores = _times(features, weights)
     violations = Violations(pairs, scores)
     for _ in range(_MAX_NEWTON_STEPS):
-        value = _value(weights, violations, cost)
-        gradient = weights + cost * (features.T @ violations.gradient)
+        moved = weights - prior
+        value = _value(moved, violations, cost)
+        gradient = moved + cost * _times(features.T, violations.gradient)
         # The objective is 1-strongly convex, so it lies within ‖g‖²/2 of its minimum.
         if gradient @ gradient / 2 <= tolerance * value:
             break
         step = _newton_step(features, violations, cost, gradient)
-        score_step = features @ step
+        score_step = _times(features, step)
         for size in 0.5 ** np.arange(_MAX_HALVINGS):
             violations = Violations(pairs, scores + size * score_step)
             required = value + _SUFFICIENT_DECREASE * size * (gradient @ step)
-            if _value(weights + size * step, violations, cost) <= required:
+            if _value(moved + size * step, violations, cost) <= required:
                 break
         else:
             break  # Rounding error hides whatever gain is left.
@@ -73,8 +83,14 @@ def _newton_step(
     transposed = features.T
 
     def hessian_times(vector: np.ndarray) -> np.ndarray:
-        return vector + transposed @ (2 * cost * violations.differences(features @ vector))
+        differences = violations.differences(_times(features, vector))
+        return vector + 2 * cost * _times(transposed, differences)
 
     hessian = LinearOperator((len(gradient),) * 2, hessian_times, dtype=float)
     step, _ = cg(hessian, -gradient, rtol=_STEP_ACCURACY)
     return step
+
+
+def _times(matrix: Matrix, vector: np.ndarray) -> np.ndarray:
+    # A float64 vector would have NumPy convert a float32 matrix, at every step.
+    return (matrix @ vector.astype(np.result_type(matrix.dtype, np.float32))).astype(float)

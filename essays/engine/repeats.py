@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine.analysis import Span
 from essays.engine.flag import Flag
+from essays.engine.parsing import Span
 from essays.engine.pieces import Break, Cut, Pieces, runs
 
 _LONGEST_HELD_PHRASE = 8

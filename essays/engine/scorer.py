@@ -1,6 +1,6 @@
 """From features to marks: the ranker's weights with their calibration."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,9 +8,9 @@ import numpy as np
 
 from essays.engine.calibration import Calibration
 from essays.engine.folds import inner_splits
-from essays.engine.groups import Block
+from essays.engine.groups import Block, FeatureGroup, prior_weights, side_by_side
 from essays.engine.pairs import Pairs
-from essays.engine.ranker import Matrix, fit_ranker
+from essays.engine.ranker import fit_ranker
 
 # Shared out among the pairs, so that the loss grows with the essays and not with their square.
 COST_PER_ESSAY = 0.1
@@ -27,36 +27,42 @@ class Scorer:
     @classmethod
     def fit(
         cls,
-        blocks: Iterable[Block],
+        blocks: Mapping[FeatureGroup, Block],
         marks: np.ndarray,
         authors: np.ndarray,
         bounds: tuple[float, float],
     ) -> Self:
-        features = _side_by_side(blocks)
+        """Essays whose mark is NaN are left out."""
+        features, prior = side_by_side(blocks), prior_weights(blocks)
+        if not (marked := np.isfinite(marks)).all():
+            features, marks, authors = features[marked], marks[marked], authors[marked]
         held_out_scores = np.zeros(len(marks))
-        fold_weights = []
+        fold_weights: list[np.ndarray] = []
         for training, held_out in inner_splits(marks, authors, _CALIBRATION_FOLDS):
-            cost = _cost(marks[training])
             weights = fit_ranker(
-                features[training], marks[training], cost, tolerance=_CALIBRATION_TOLERANCE
+                features[training],
+                marks[training],
+                cost_of(marks[training]),
+                prior=prior,
+                tolerance=_CALIBRATION_TOLERANCE,
             )
             # Pairs fix no origin, so each ranker's is put at the mean of all the essays.
-            scores = features @ weights
+            scores = features @ weights.astype(features.dtype)
             held_out_scores[held_out] = scores[held_out] - scores.mean()
             fold_weights.append(weights)
-        weights = fit_ranker(features, marks, _cost(marks), start=np.mean(fold_weights, axis=0))
-        held_out_scores += (features @ weights).mean()
+        start = np.mean(fold_weights, axis=0)
+        weights = fit_ranker(features, marks, cost_of(marks), prior=prior, start=start)
+        held_out_scores += features.mean(axis=0) @ weights
         return cls(weights, Calibration.fit(held_out_scores, marks, bounds))
 
-    def score(self, blocks: Iterable[Block]) -> np.ndarray:
-        return self.calibration.to_marks(_side_by_side(blocks) @ self.weights)
+    def score(self, blocks: Mapping[FeatureGroup, Block]) -> np.ndarray:
+        return self.calibration.to_marks(row_products(side_by_side(blocks), self.weights))
 
 
-def _cost(marks: np.ndarray) -> float:
+def cost_of(marks: np.ndarray) -> float:
     return COST_PER_ESSAY * len(marks) / max(Pairs(marks).count, 1)
 
 
-def _side_by_side(blocks: Iterable[Block]) -> Matrix:
-    from scipy.sparse import csr_array, hstack
-
-    return hstack([csr_array(block) for block in blocks], format="csr")
+def row_products(features: Block, weights: np.ndarray) -> np.ndarray:
+    """`features @ weights`, but BLAS rounds by a row's position, and equal essays must tie."""
+    return (features * weights).sum(axis=1)

@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from essays.engine.analysis import Analysis, Span
+from essays.engine.parsing import Parse, Span
 
-Scramble = Callable[[Analysis, Generator], str]
+Scramble = Callable[[Parse, Generator], str]
 
 _WORD = re.compile(r"\w+(?:['-]\w+)*")
 _WORD_WITH_PUNCTUATION = re.compile(r"\S+")
-_SENTENCE_END = re.compile(r"[.!?]['\")]*$")
 _ATTEMPTS = 10  # At an order that differs from the original.
 
 
@@ -31,64 +30,49 @@ class _Slot(NamedTuple):
     opens_sentence: bool
 
 
-def scramble_words(
-    analysis: Analysis, random: Generator, *, size: int, across: bool, tidy: bool
-) -> str:
+def scramble_words(parse: Parse, random: Generator, *, size: int, across: bool, tidy: bool) -> str:
     """Reorders runs of `size` words, within each sentence or `across` the text.
 
     If `tidy`, capitals and punctuation stay in place. Otherwise they move with their words.
     """
-    slots = _slots(analysis, _WORD if tidy else _WORD_WITH_PUNCTUATION)
+    slots = _slots(parse, _WORD if tidy else _WORD_WITH_PUNCTUATION)
     sources: list[_Slot] = []
     for group in _grouped(slots, lambda slot: across or slot.sentence):
         runs = [group[start : start + size] for start in range(0, len(group), size)]
         sources += (slot for index in _new_order(len(runs), random) for slot in runs[index])
     words = map(_recased, sources, slots) if tidy else (slot.word for slot in sources)
-    return _refilled(analysis.text, [slot.span for slot in slots], words)
+    return _refilled(parse.text, [slot.span for slot in slots], words)
 
 
-def swap_within_part_of_speech(analysis: Analysis, random: Generator, *, across: bool) -> str:
+def swap_within_part_of_speech(parse: Parse, random: Generator, *, across: bool) -> str:
     """Reorders the words of each tag, so that the sequence of tags stays as it was."""
-    slots = _slots(analysis, _WORD)
+    slots = _slots(parse, _WORD)
     source_of: dict[_Slot, _Slot] = {}
     for group in _grouped(slots, lambda slot: (slot.tag, across or slot.sentence)):
         source_of.update(
             zip(group, (group[i] for i in _new_order(len(group), random)), strict=True)
         )
     words = (_recased(source_of[slot], slot) for slot in slots)
-    return _refilled(analysis.text, [slot.span for slot in slots], words)
+    return _refilled(parse.text, [slot.span for slot in slots], words)
 
 
-def scramble_sentences(analysis: Analysis, random: Generator) -> str:
+def scramble_sentences(parse: Parse, random: Generator) -> str:
     """Reorders the sentences of the whole text. Each paragraph keeps its number of them."""
-    spans = _written_sentences(analysis)
-    sentences = [analysis.text[slice(*spans[index])] for index in _new_order(len(spans), random)]
-    return _refilled(analysis.text, spans, sentences)
+    spans = parse.written_sentences
+    sentences = [parse.text[slice(*spans[index])] for index in _new_order(len(spans), random)]
+    return _refilled(parse.text, spans, sentences)
 
 
-def _slots(analysis: Analysis, pattern: re.Pattern[str]) -> list[_Slot]:
-    token_starts = [start for start, _ in analysis.offsets]
-    sentence_starts = [start for start, _ in analysis.sentences]
+def _slots(parse: Parse, pattern: re.Pattern[str]) -> list[_Slot]:
+    token_starts = [start for start, _ in parse.offsets]
+    sentence_starts = [start for start, _ in parse.sentences]
     slots: list[_Slot] = []
-    for match in pattern.finditer(analysis.text):
+    for match in pattern.finditer(parse.text):
         token = bisect_right(token_starts, match.start()) - 1
         sentence = bisect_right(sentence_starts, token)
         opens = not slots or slots[-1].sentence != sentence
-        slots.append(_Slot(match.span(), match[0], analysis.tags[token], sentence, opens))
+        slots.append(_Slot(match.span(), match[0], parse.tags[token], sentence, opens))
     return slots
-
-
-def _written_sentences(analysis: Analysis) -> list[Span]:
-    """Spans of characters. The parser also splits run-ons, whose halves would show if moved."""
-    paragraph_starts = {start for start, _ in analysis.paragraphs}
-    spans: list[Span] = []
-    for first, stop in analysis.sentences:
-        start, end = analysis.offsets[first][0], analysis.offsets[stop - 1][1]
-        if first in paragraph_starts or _SENTENCE_END.search(analysis.text, *spans[-1]):
-            spans.append((start, end))
-        else:
-            spans[-1] = (spans[-1][0], end)
-    return spans
 
 
 def _grouped(slots: Iterable[_Slot], key: Callable[[_Slot], Hashable]) -> Iterable[list[_Slot]]:

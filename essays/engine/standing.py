@@ -1,38 +1,67 @@
-"""Orders essays when there are no marks, by counts whose direction is not in doubt."""
+"""Orders essays before there is a model, and chooses the ones whose marks would teach it most."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from essays.engine.analysis import Analysis
-from essays.engine.error_rate import error_rates, is_well_spelt
-from essays.engine.measures import words_of
-from language.lexicon import frequency
+from essays.engine.groups import Block, FeatureGroup, extract_all, prior_weights, side_by_side
+from essays.engine.presets import FULL
+from essays.engine.ranker import fit_ranker
+from essays.engine.scorer import cost_of, row_products
+from language.threads import one_thread
 
-_MAX_DEVIATIONS = 4.0
+_MARK_NOISE = 0.5  # The variance of a mark, in the units of the features.
+_MOST_COMPARED = 1000
 
 
-def standing(analyses: Sequence[Analysis]) -> np.ndarray:
-    """Each essay's place among these essays: higher is better, and about 0 is typical.
-
-    It is the plain mean of five standardised counts. Nothing in it is fitted, and it is not a mark.
-    """
+def standing(analyses: Sequence[Analysis], marks: Sequence[float | None]) -> np.ndarray:
+    """The built-in prior, moved by any marks. Higher is better, but it is not a mark."""
     if len(analyses) == 0:
         return np.zeros(0)
-    counts = np.array([_signed_counts(analysis) for analysis in analyses])
-    # Medians and absolute deviations, so that one blank page does not flatten everyone else.
-    centred = counts - np.median(counts, axis=0)
-    spread = np.abs(centred).mean(axis=0).clip(min=1e-9)
-    return (centred / spread).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS).mean(axis=1)
+    blocks = _blocks(analyses)
+    features, weights = side_by_side(blocks), prior_weights(blocks)
+    if marked := [row for row, mark in enumerate(marks) if mark is not None]:
+        values = np.array([marks[row] for row in marked])
+        weights = fit_ranker(features[marked], values, cost_of(values), prior=weights)
+    return row_products(features, weights)
 
 
-def _signed_counts(analysis: Analysis) -> list[float]:
-    words = words_of(analysis)
-    # A misspelling is neither a rare word nor a new one.
-    vocabulary = sorted(filter(is_well_spelt, set(words)))
-    rarities = -np.log([frequency(word, "en") for word in vocabulary])
-    errors = error_rates(analysis)
-    length = np.log1p(len(words))
-    rarity = rarities.sum() / max(len(vocabulary), 1)
-    variety = len(vocabulary) / np.sqrt(max(len(words), 1))  # Guiraud's index.
-    return [length, rarity, variety, -errors.misspelt, -errors.odd]
+def to_mark_next(unmarked: Sequence[Analysis], marked: Sequence[Analysis], count: int) -> list[int]:
+    """Indices into `unmarked`. Each one's mark would most reduce the doubt about the rest.
+
+    The doubt is the summed posterior variance of a Bayesian linear model on `full`'s features
+    (Cohn, Ghahramani & Jordan 1996). It depends on which essays are marked, not on their marks.
+    """
+    candidates, known = _thinned(len(unmarked)), _thinned(len(marked))
+    if not candidates:
+        return []
+    essays = [marked[row] for row in known] + [unmarked[row] for row in candidates]
+    features = side_by_side(_blocks(essays))
+    features -= features.mean(axis=0)
+    with one_thread():
+        # The 1 is the doubt about the mean mark.
+        covariance = (features @ features.T).astype(float) + 1
+        given, shared = (
+            covariance[: len(known), : len(known)],
+            covariance[: len(known), len(known) :],
+        )
+        explained = shared.T @ np.linalg.solve(given + _MARK_NOISE * np.eye(len(known)), shared)
+    doubt = covariance[len(known) :, len(known) :] - explained
+    chosen: list[int] = []
+    for _ in range(min(count, len(candidates))):
+        variances = doubt.diagonal() + _MARK_NOISE
+        gains = (doubt**2).sum(axis=0) / variances
+        gains[chosen] = -np.inf
+        chosen.append(best := int(gains.argmax()))
+        doubt = doubt - np.outer(doubt[best], doubt[best] / variances[best])
+    return [candidates[index] for index in chosen]
+
+
+def _thinned(count: int) -> list[int]:
+    """Evenly spaced rows, few enough to compare each with each."""
+    return np.linspace(0, count - 1, min(count, _MOST_COMPARED)).round().astype(int).tolist()
+
+
+def _blocks(analyses: Sequence[Analysis]) -> dict[FeatureGroup, Block]:
+    return {group: group.transform({}, some) for group, some in extract_all(FULL, analyses).items()}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from language import text_encoder
 from language.pretrained import encoder_name
-from language.text_encoder import LAYERS, encode
+from language.text_encoder import encode
 
 SENTENCE = "My brother walks to the harbour every morning. "
 
@@ -17,8 +17,7 @@ def test_a_text_longer_than_the_window_is_read_to_its_end():
     assert len(first.starts) == len(first.states) > 600
     assert first.starts[-1] == len(long_text) + len("It rains")
     assert np.linalg.norm(first.states, axis=1).min() > 1
-    assert not np.allclose(first.layer_means, second.layer_means)
-    np.testing.assert_allclose(first.layer_means[-1], first.states.mean(axis=0), atol=1e-3)
+    assert not np.allclose(first.states[-2], second.states[-2], atol=0.1)
 
 
 @given(st.integers(0, 30_000))
@@ -31,10 +30,7 @@ def test_windows_cover_every_token_once_and_fit_the_encoder(count):
 
 
 def test_an_empty_text_has_no_tokens():
-    encoded = encode("")
-    assert len(encoded.states) == 0
-    assert len(encoded.layer_means) == LAYERS
-    assert not encoded.layer_means.any()
+    assert len(encode("").states) == 0
 
 
 def test_a_typed_mask_stays_text():
@@ -42,7 +38,7 @@ def test_a_typed_mask_stays_text():
 
 
 def test_a_processor_without_bfloat16_reads_the_same(monkeypatch):
-    usual = encode(SENTENCE * 3).layer_means
+    usual = encode(SENTENCE * 3).states
     monkeypatch.setattr(text_encoder, "has_bfloat16", lambda: False)
-    exact = text_encoder._Encoder(encoder_name()).encode(SENTENCE * 3).layer_means
+    exact = text_encoder._Encoder(encoder_name()).encode(SENTENCE * 3).states
     assert np.linalg.norm(usual - exact) < 0.02 * np.linalg.norm(exact)

@@ -5,9 +5,9 @@ from django.core.management.base import CommandError, CommandParser
 
 from essays.analyses import analyse_texts
 from essays.engine.evaluation import Progress, feature_table
-from essays.engine.model import TooLittleData
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
-from essays.essay_files import authors_of, marks_in, read_essays
+from essays.engine.targets import TooLittleData
+from essays.essay_files import LABELS_HELP, authors_of, label_list, marks_in, read_marked, trimmed
 from essays.models import Essay, Scale
 from essays.training import MarkedEssays, marked_essays
 from lms.management.base import FileCommand, by_slug, figure, progress_bar, whole_number
@@ -26,6 +26,7 @@ class Command(FileCommand):
         source.add_argument("--scale", metavar="SLUG")
         source.add_argument("--course", metavar="SLUG")
         parser.add_argument("--target", default="score", metavar="COLUMN", help="the file's marks")
+        parser.add_argument("--labels", type=label_list, default=(), help=LABELS_HELP)
         parser.add_argument("--folds", type=whole_number(2, 100), default=5)
         parser.add_argument("--seed", type=whole_number(0, 2**32 - 1), default=0)
         parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET)
@@ -67,11 +68,10 @@ class Command(FileCommand):
 
 def _read(options: dict[str, Any], progress: Progress) -> MarkedEssays:
     if options["file"]:
-        rows = read_essays(options["file"], [options["target"]])
-        marks = marks_in(rows, options["target"])
-        marked = [rows[index] for index in marks]
-        analyses = analyse_texts([row["text"] for row in marked], progress)
-        return MarkedEssays(list(marks), analyses, list(marks.values()), authors_of(marked))
+        rows = read_marked(options["file"], [options["target"]])
+        marks = marks_in(rows, options["target"], options["labels"]).values.tolist()
+        analyses = analyse_texts([essay.text for essay in trimmed(rows)], progress)
+        return MarkedEssays([row.line for row in rows], analyses, marks, authors_of(rows))
     migrate()
     if options["scale"]:
         essays = Essay.objects.filter(assignment__scale=by_slug(Scale, options["scale"]))

@@ -5,17 +5,21 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from essays import essay_files
 from essays.analyses import analyse_texts
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
+from essays.engine.appraisal import Appraisal, Script, appraise
+from essays.engine.parsing import why_too_long
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
-from essays.engine.standing import standing
-from essays.essay_files import authors_of, marks_in, read_essays
+from essays.engine.targets import OVERALL, why_too_few
+from essays.essay_files import MarkColumn
 from essays.ranking import ranks_of
 from lms.management.base import FileCommand, progress_bar
 from lms.tables import Row, spreadsheet_text
 
 _HEADINGS = ("id", "rank", "score", "low", "high", "flags")
+_EXPLANATIONS = ("reasons", "coherence", "weak_transitions", "mark_next")
 
 
 class Command(FileCommand):
@@ -35,58 +39,112 @@ class Command(FileCommand):
             metavar="COLUMN",
             help="the training column to predict (default: score); repeat for more",
         )
+        parser.add_argument(
+            "--labels", type=essay_files.label_list, default=(), help=essay_files.LABELS_HELP
+        )
+        parser.add_argument(
+            "--prompt", default="", help="the task, for essays with none in a prompt column"
+        )
+        parser.add_argument(
+            "--explain",
+            action="store_true",
+            help="add columns for reasons, coherence and the order to mark in",
+        )
         parser.add_argument("--preset", choices=PRESETS, default=DEFAULT_PRESET)
 
     def handle(
         self, *, file: Path, train: Path | None, target: list[str] | None, **options: Any
     ) -> None:
-        if target and not train:
-            raise CommandError("--target names a column of the --train file, so give one.")
+        if (target or options["labels"]) and not train:
+            raise CommandError("--target and --labels describe the --train file, so give one.")
+        if why_too_long(options["prompt"]):
+            raise CommandError("The prompt is longer than an essay may be.")
         targets = list(dict.fromkeys(target or ["score"]))
-        rows = read_essays(file, ["id"])
-        ids = [spreadsheet_text(row.required("id")) for row in rows]
-        examples = read_essays(train, targets) if train else []
-        columns = _scores(
-            [row for row in rows if row["text"]], examples, targets, options["preset"]
-        )
+        rows = essay_files.read_essays(file, ["id"])
+        ids = [row.required("id") for row in rows]
+        examples = essay_files.read_marked(train, targets) if train else []
+        columns = _mark_columns(examples, targets, options["labels"]) if train else {}
+        appraisals = _appraisals(rows, examples, columns, options["prompt"], options["preset"])
 
+        explained = _EXPLANATIONS if options["explain"] else ()
         # A further target named "score" would otherwise repeat a heading.
-        further = [f"{name}_target" if name.lower() in _HEADINGS else name for name in targets[1:]]
+        taken = (*_HEADINGS, *explained)
+        further = [f"{name}_target" if name.lower() in taken else name for name in targets[1:]]
         writer = csv.writer(self.stdout, lineterminator="\n")
-        writer.writerow([*_HEADINGS, *map(spreadsheet_text, further)])
-        scored, last_rank = zip(ranks_of(columns[0]), *columns, strict=True), len(columns[0]) + 1
-        for essay_id, row in zip(ids, rows, strict=True):
-            if row["text"]:
-                rank, *scores = next(scored)
-                first, *others = (f"{score:.4f}" for score in scores)
-                writer.writerow([essay_id, rank, first, "", "", "", *others])
-            else:
-                writer.writerow([essay_id, last_rank, "", "", "", "no text", *[""] * len(further)])
+        writer.writerow([*_HEADINGS, *map(spreadsheet_text, further), *explained])
+        for row, rank, appraisal in zip(rows, _ranks(appraisals), appraisals, strict=True):
+            cells = [spreadsheet_text(row["id"]), rank, *_results(appraisal, columns)]
+            writer.writerow(cells + (_explanations(appraisal, row["text"]) if explained else []))
+        queue = sorted(
+            (a.priority, name) for name, a in zip(ids, appraisals, strict=True) if a.priority
+        )
+        if queue:
+            self.say(f"Mark these next: {', '.join(name for _, name in queue)}")
 
 
-def _scores(
-    essays: Sequence[Row], examples: Sequence[Row], targets: Sequence[str], preset: str
-) -> list[list[float]]:
-    """A column for each target."""
-    marks, authors = [marks_in(examples, name) for name in targets], authors_of(examples)
+def _mark_columns(
+    examples: Sequence[Row], targets: Sequence[str], labels: Sequence[str]
+) -> dict[str, MarkColumn]:
+    """By the name that the model knows each by. Checked before the slow reading begins."""
+    columns: dict[str, MarkColumn] = {}
+    for target in targets:
+        column = essay_files.marks_in(examples, target, labels)
+        if problem := why_too_few(column.values):
+            raise CommandError(f"In the column “{target}”: {problem}")
+        columns[target if columns else OVERALL] = column
+    return columns
+
+
+def _appraisals(
+    rows: Sequence[Row],
+    examples: Sequence[Row],
+    columns: dict[str, MarkColumn],
+    prompt: str,
+    preset: str,
+) -> list[Appraisal]:
+    essays, marked = essay_files.trimmed(rows, prompt), essay_files.trimmed(examples, prompt)
     with progress_bar() as report:
-        texts = [row["text"] for row in (*examples, *essays)]
-        analyses = analyse_texts(texts, lambda done: report("Reading essays", 0.8 * done))
-        unmarked = analyses[len(examples) :]
-        if not examples:
-            return [standing(unmarked).tolist()]
-        columns: list[list[float]] = []
-        for known in marks:
-            report("Training", 0.8 + 0.2 * len(columns) / len(targets))
-            columns.append(_train(analyses, known, authors, preset).score(unmarked).tolist())
-        return columns
+        texts = [essay.text for essay in (*marked, *essays)]
+        analyses = analyse_texts(texts, lambda done: report("Reading essays", 0.9 * done))
+        known, unknown = analyses[: len(marked)], analyses[len(marked) :]
+        report("Ranking", 0.9)
+        model = (
+            _train(known, columns, essay_files.authors_of(examples), preset) if columns else None
+        )
+        return appraise(list(map(Script, essays, unknown)), model, known)
 
 
 def _train(
-    analyses: Sequence[Analysis], marks: dict[int, float], authors: Sequence[str], preset: str
+    analyses: Sequence[Analysis],
+    columns: dict[str, MarkColumn],
+    authors: Sequence[str],
+    preset: str,
 ) -> engine.EssayModel:
-    marked, groups = [analyses[row] for row in marks], [authors[row] for row in marks]
-    try:
-        return engine.train(marked, list(marks.values()), preset=preset, groups=groups)
-    except engine.TooLittleData as problem:
-        raise CommandError(str(problem)) from problem
+    marks = {name: column.values.tolist() for name, column in columns.items()}
+    return engine.train(analyses, marks.pop(OVERALL), criteria=marks, preset=preset, groups=authors)
+
+
+def _ranks(appraisals: Sequence[Appraisal]) -> list[int]:
+    """Flagged essays share the last place."""
+    scores = [a.estimates[OVERALL].score if a.estimates else a.standing for a in appraisals]
+    last = 1 + sum(score is not None for score in scores)
+    return [rank or last for rank in ranks_of(scores)]
+
+
+def _results(appraisal: Appraisal, columns: dict[str, MarkColumn]) -> list[str]:
+    if appraisal.flags:
+        return ["", "", "", "; ".join(appraisal.flags), *[""] * (len(columns) - 1)]
+    if not columns:
+        return [f"{appraisal.standing:.4f}", "", "", ""]
+    first, *further = (column.cells(appraisal.estimates[name]) for name, column in columns.items())
+    return [*first, "", *(score for score, _, _ in further)]
+
+
+def _explanations(appraisal: Appraisal, text: str) -> list[str]:
+    value, weakest = appraisal.coherence or (None, ())
+    return [
+        " ".join(reason.text for reason in appraisal.reasons),
+        "" if value is None else f"{value:.2f}",
+        spreadsheet_text(" | ".join(text[start:end] for start, end in weakest)),
+        str(appraisal.priority or ""),
+    ]

@@ -3,12 +3,15 @@ import sys
 from itertools import repeat
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from essays.engine import analysis
-from essays.engine.analysis import MAX_ESSAY_CHARACTERS, Analysis, analyse, analysis_key, normalise
+from essays.engine.analysis import Analysis, analyse, analysis_key
+from essays.engine.padding import trim
+from essays.engine.parsing import MAX_ESSAY_CHARACTERS, normalise
 from tests.essays.engine.corpus import parse
 
 LETTER = 'Dear Sam,\n\nI don\'t like "soup". Cats chased mice.'
@@ -52,10 +55,10 @@ def test_the_editor_makes_no_difference(typed):
     assert analysis_key(typed) == analysis_key(LETTER)
 
 
-def test_the_key_follows_the_words_and_the_version(monkeypatch):
+def test_the_key_follows_the_words_and_the_encoder(monkeypatch):
     key = analysis_key(LETTER)
     assert key != analysis_key(LETTER.lower())
-    monkeypatch.setattr(analysis, "VERSION", "next")
+    monkeypatch.setenv("LINGAUGE_ENCODER", "another")
     assert key != analysis_key(LETTER)
 
 
@@ -74,7 +77,7 @@ def test_an_unbroken_run_is_cut_before_it_reaches_the_tokeniser():
 
 def test_an_overlong_text_is_refused():
     with pytest.raises(ValueError, match="at most 50,000 characters"):
-        parse("a" * (MAX_ESSAY_CHARACTERS + 1))
+        trim("a" * (MAX_ESSAY_CHARACTERS + 1))
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -85,24 +88,30 @@ def test_any_text_is_covered_and_survives_storage(text):
     assert tuple(essay.text[start:end] for start, end in essay.offsets) == essay.tokens
     for spans in (essay.sentences, essay.paragraphs):
         assert [i for span in spans for i in range(*span)] == list(range(len(essay.tokens)))
-    assert Analysis.from_bytes(essay.to_bytes()) == essay
+    assert len(essay.encoding.mistakes) == len(essay.tokens)
+    assert len(essay.encoding.jolts) == len(essay.written_sentences)
+    stored = Analysis.from_bytes(essay.to_bytes())
+    assert stored == essay
+    assert all(map(np.array_equal, stored.encoding, essay.encoding))
 
 
 def test_damaged_or_outdated_bytes_are_refused(monkeypatch):
     stored = parse(LETTER).to_bytes()
     with pytest.raises(ValueError, match="not a stored analysis"):
         Analysis.from_bytes(stored[:-5])
-    monkeypatch.setattr(analysis, "VERSION", "next")
-    with pytest.raises(ValueError, match="not next"):
+    monkeypatch.setenv("LINGAUGE_ENCODER", "another")
+    with pytest.raises(ValueError, match="/another/"):
         Analysis.from_bytes(stored)
 
 
 def test_importing_the_engine_loads_no_slow_library():
-    script = "import sys, essays.engine.evaluation, essays.engine.standing; print(*sys.modules)"
+    script = "import sys, essays.engine.evaluation, essays.engine.appraisal; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", script], text=True, cwd=Path(analysis.__file__).parents[2]
     )
-    assert not {"spacy", "sklearn", "scipy", "numba", "wordfreq", "django"} & set(loaded.split())
+    assert not {"spacy", "sklearn", "scipy", "numba", "wordfreq", "torch", "django"} & set(
+        loaded.split()
+    )
 
 
 def test_a_reading_is_made_once_and_is_not_stored():

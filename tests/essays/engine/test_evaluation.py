@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from essays.engine.evaluation import cross_validate, feature_table, summarise
 from essays.engine.folds import number_authors, splits
-from essays.engine.model import MIN_MARKS, TooLittleData, train
+from essays.engine.model import train
 from essays.engine.presets import BASELINE, PRESETS
+from essays.engine.targets import MIN_MARKS, OVERALL, TooLittleData
 
 
 @settings(deadline=None, derandomize=True)
@@ -27,7 +28,7 @@ def test_blank_groups_share_nothing():
 def test_each_fold_is_scored_by_a_model_trained_without_it(marked):
     essays, marks = marked
     learners = [f"learner {index // 3}" for index in range(len(essays))]
-    scores = cross_validate(essays, marks, groups=learners, folds=3, seed=4)
+    scores = cross_validate(essays, marks, groups=learners, folds=3, seed=4)[OVERALL]
     for training, held_out in splits(np.array(marks), number_authors(learners, 30), 3, seed=4):
         model = train(
             [essays[row] for row in training],
@@ -40,13 +41,14 @@ def test_each_fold_is_scored_by_a_model_trained_without_it(marked):
 def test_random_marks_cannot_be_predicted(marked, unseen):
     essays = marked[0] + unseen[0]
     marks = np.random.default_rng(0).normal(size=len(essays))
-    assert summarise(marks, cross_validate(essays, marks))["pearson"] < 0.3
+    assert summarise(marks, cross_validate(essays, marks)[OVERALL])["pearson"] < 0.3
 
 
 @pytest.mark.parametrize("marks", [range(MIN_MARKS), [1] * (MIN_MARKS - 1) + [2]])
-@pytest.mark.parametrize("groups", [None, ["ana", "ben"] * (MIN_MARKS // 2)])
-def test_works_from_the_fewest_marks(marked, marks, groups):
-    scores = cross_validate(marked[0][:MIN_MARKS], marks, groups=groups)
+@pytest.mark.parametrize("groups", [None, ["ana", "ben", ""]])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_works_from_the_fewest_marks(marked, marks, groups, preset):
+    scores = cross_validate(marked[0][:MIN_MARKS], marks, groups=groups, preset=preset)[OVERALL]
     assert ((scores > min(marks)) & (scores < max(marks))).all()
 
 
@@ -59,9 +61,7 @@ def test_one_learner_or_one_fold_is_refused(marked):
 
 def test_another_preset_gets_a_row_of_its_own(marked, monkeypatch):
     monkeypatch.setitem(PRESETS, "plain", BASELINE)
-    first, *_, last = feature_table(
-        marked[0][:MIN_MARKS], marked[1][:MIN_MARKS], preset="plain", folds=2
-    )
+    first, *_, last = feature_table(marked[0][:10], marked[1][:10], preset="plain", folds=2)
     assert (last.label, last.pearson, last.paper_pearson) == ("Preset plain", first.pearson, None)
 
 
@@ -74,7 +74,11 @@ def test_the_table_sets_our_figures_beside_the_slides(marked):
         ("17 All", 0.677, 0.671),
     ]
     assert len({row.pearson for row in rows}) == 18
-    assert rows[-1].pearson == summarise(marked[1], cross_validate(*marked))["pearson"] > 0.9
+    assert (
+        rows[-1].pearson
+        == summarise(marked[1], cross_validate(*marked, preset="paper")[OVERALL])["pearson"]
+        > 0.9
+    )
     assert rows[0].pearson_p_value is rows[0].spearman_p_value is None
     assert all(0 < row.pearson_p_value <= 1 and 0 < row.spearman_p_value <= 1 for row in rows[1:])
     assert shares == sorted(shares)

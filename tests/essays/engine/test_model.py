@@ -8,13 +8,12 @@ import pytest
 from essays.engine.metrics import rmse, spearman
 from essays.engine.model import (
     FORMAT_VERSION,
-    MIN_MARKS,
     EssayModel,
-    TooLittleData,
     resource_versions,
     train,
 )
 from essays.engine.presets import GROUPS, PRESETS
+from essays.engine.targets import MIN_MARKS, TooLittleData
 from tests.essays.engine.corpus import parse
 
 
@@ -123,7 +122,7 @@ def test_too_few_or_equal_marks_are_explained(marked):
     ("change", "message"),
     [
         ({"marks": [1, 2]}, "30 essays but 2 marks"),
-        ({"marks": [np.nan] * 30}, "finite"),
+        ({"marks": [np.inf] * 30}, "finite"),
         ({"bounds": (1, 5)}, "from 1 to 5"),
         ({"groups": ["ana"]}, "30 essays but 1 groups"),
         ({"preset": "best"}, "no preset 'best'"),

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from essays.engine.analysis import MAX_ESSAY_CHARACTERS, normalise
 from essays.engine.flag import Flag
 from essays.engine.padding import Removal, trim
+from essays.engine.parsing import MAX_ESSAY_CHARACTERS, normalise
 from essays.engine.pieces import Pieces
 from tests.essays.engine import gaming
 from tests.essays.engine.gaming import ESSAY, FIRST, PROMPT, RARE_WORDS, SECOND, THIRD

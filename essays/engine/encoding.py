@@ -1,0 +1,49 @@
+"""What is kept of the encoder's reading of an essay: a thousandth of its states."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from essays.engine import sentence_order
+from essays.engine.parsing import Parse
+from essays.engine.probes import Probes
+from essays.engine.states import states_of
+
+PRECISION = np.float16
+_MAX_DEVIATIONS = 6
+
+
+class Encoding(NamedTuple):
+    # Mean states, in the anchors' standard deviations: of all tokens, and of the likely mistakes.
+    style: np.ndarray
+    faults: np.ndarray
+    level: np.ndarray  # From 1 for A1 to 6 for C2.
+    mistakes: np.ndarray  # For each token, the chance of each `Mistake`.
+    scrambled: np.ndarray  # The mean chance that a token is out of place.
+    jolts: np.ndarray  # For each written sentence, the log odds that it does not follow.
+    order: np.ndarray  # Three signs that the sentences are in order, each 0 for a random one.
+
+
+def encoding_of(parse: Parse, probes: Probes) -> Encoding:
+    from scipy.special import expit, softmax
+
+    states = states_of(parse)
+    count = max(len(states.tokens), 1)
+    wrong = expit(probes.mistake(states.tokens))
+    parts = Encoding(
+        style=probes.essays(states.mean).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS),
+        faults=wrong @ probes.tokens(states.tokens) / count,
+        level=probes.level(states.mean),
+        mistakes=wrong[:, None] * softmax(probes.kind_of_mistake(states.tokens), axis=1),
+        scrambled=expit(probes.scrambled(states.tokens)).sum() / count,
+        jolts=probes.jolt(sentence_order.join_cues(states)),
+        order=np.array(
+            [
+                sentence_order.placement(probes.place(sentence_order.place_cues(states))),
+                sentence_order.closeness(probes.tokens(states.sentences)),
+                sentence_order.closeness(sentence_order.topics(parse)),
+            ]
+        ),
+    )
+    # Rounded now, so that a fresh analysis scores exactly as a stored one does.
+    return Encoding(*(np.asarray(part, dtype=PRECISION) for part in parts))

@@ -1,0 +1,29 @@
+"""The order of the labels that schools commonly mark with."""
+
+from collections.abc import Collection
+
+_CEFR = ("Pre-A1", "A1", "A2", "B1", "B2", "C1", "C2")
+_LETTERS = ("U", "G", "F", "E", "D", "C", "B", "A")
+# Not every school has these between its other grades.
+_OPTIONAL = ("G", "F", "E")
+
+
+def usual_order(used: Collection[str]) -> tuple[str, ...]:
+    """The scale from the lowest label used to the highest. Empty unless it is CEFR or letters.
+
+    It has the steps that nobody reached, and pluses or minuses only if some mark has them.
+    """
+    folded = {label.casefold() for label in used}
+    signs = [sign for sign in "-+" if any(label.endswith(sign) for label in folded)]
+    for steps in (_CEFR, _LETTERS):
+        scale = [
+            step + sign
+            for step in steps
+            for sign in ("-", "", "+", "*")
+            if (step + sign).casefold() in folded
+            or (sign in ("", *signs) and step not in _OPTIONAL)
+        ]
+        found = [place for place, label in enumerate(scale) if label.casefold() in folded]
+        if folded and len(found) == len(folded):
+            return tuple(scale[found[0] : found[-1] + 1])
+    return ()
