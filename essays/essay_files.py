@@ -29,6 +29,7 @@ class MarkColumn(NamedTuple):
         # Rounding the ends outwards would cover far more than four marks in five.
         nearest = round(score)
         places = nearest, min(math.ceil(low), nearest), max(math.floor(high), nearest)
+        places = np.clip(places, 0, len(self.labels) - 1).tolist()
         return [spreadsheet_text(self.labels[place]) for place in places]
 
 

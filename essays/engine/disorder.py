@@ -3,14 +3,27 @@
 import numpy as np
 
 from essays.engine.analysis import Analysis
+from essays.engine.mistakes import Mistake
+from essays.engine.proficiency import mistake_rates, proficiency
 
-_SCRAMBLED_SHARE = 0.6
+_WORDS_LIMIT = 0.77
+_SENTENCES_LIMIT = 3.5
 
 
 def has_scrambled_words(analysis: Analysis) -> bool:
-    return bool(analysis.encoding.scrambled >= _SCRAMBLED_SHARE)
+    """A beginner's words can be as jumbled, but then they are also misspelt and misinflected."""
+    rates = np.sqrt(analysis.read(mistake_rates))
+    unlike_a_beginner = rates[Mistake.WORDING] - rates[Mistake.SPELLING] - rates[Mistake.WORD_FORM]
+    return bool(float(analysis.encoding.scrambled) + unlike_a_beginner > _WORDS_LIMIT)
 
 
 def has_scrambled_sentences(analysis: Analysis) -> bool:
+    """Jolts between sentences count for it, and each sign of an order against it."""
     jolts = analysis.encoding.jolts.astype(float)
-    return bool(jolts.sum() / np.sqrt(len(jolts)) - analysis.encoding.order.sum() > 8)
+    placement, close_in_style, close_in_topic = analysis.encoding.order.astype(float)
+    root = np.sqrt(max(len(jolts), 1))
+    # The encoder blends neighbours, so that even a shuffle looks the closer the longer it is.
+    signs_of_order = placement + (close_in_style - root + close_in_topic) / 2
+    # A mistake jolts the encoder too, so a faulty essay needs more.
+    accuracy = analysis.read(proficiency).accuracy
+    return bool(jolts.sum() / root / 2 + accuracy - signs_of_order > _SENTENCES_LIMIT)

@@ -1,4 +1,4 @@
-"""What is kept of the encoder's reading of an essay: a thousandth of its states."""
+"""What is kept of the encoder's reading of an essay: a few kilobytes of its megabyte."""
 
 from typing import NamedTuple
 
@@ -14,9 +14,7 @@ _MAX_DEVIATIONS = 6
 
 
 class Encoding(NamedTuple):
-    # Mean states, in the anchors' standard deviations: of all tokens, and of the likely mistakes.
-    style: np.ndarray
-    faults: np.ndarray
+    style: np.ndarray  # The mean state, in standard deviations from the mean anchor essay.
     level: np.ndarray  # From 1 for A1 to 6 for C2.
     mistakes: np.ndarray  # For each token, the chance of each `Mistake`.
     scrambled: np.ndarray  # The mean chance that a token is out of place.
@@ -28,14 +26,12 @@ def encoding_of(parse: Parse, probes: Probes) -> Encoding:
     from scipy.special import expit, softmax
 
     states = states_of(parse)
-    count = max(len(states.tokens), 1)
     wrong = expit(probes.mistake(states.tokens))
     parts = Encoding(
         style=probes.essays(states.mean).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS),
-        faults=wrong @ probes.tokens(states.tokens) / count,
         level=probes.level(states.mean),
         mistakes=wrong[:, None] * softmax(probes.kind_of_mistake(states.tokens), axis=1),
-        scrambled=expit(probes.scrambled(states.tokens)).sum() / count,
+        scrambled=expit(probes.scrambled(states.tokens)).sum() / max(len(wrong), 1),
         jolts=probes.jolt(sentence_order.join_cues(states)),
         order=np.array(
             [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from essays.engine.scorer import Scorer
 from essays.engine.targets import (
     OVERALL,
     Bounds,
+    MarkRange,
     TooLittleData,
     checked_targets,
     overall_marks,
@@ -97,6 +99,7 @@ def cross_validate(
     criteria: Mapping[str, Sequence[float]] | None = None,
     preset: str = DEFAULT_PRESET,
     bounds: Bounds | None = None,
+    labelled: bool = False,
     groups: Sequence[str] | None = None,
     folds: int = 5,
     seed: int = 0,
@@ -104,7 +107,8 @@ def cross_validate(
 ) -> dict[str, np.ndarray]:
     """Each essay's scores from a model that learned nothing from it, or from its group."""
     variants, targets = [groups_of(preset)], checked_targets(marks, criteria, len(analyses), bounds)
-    return _out_of_fold(analyses, targets, variants, bounds, groups, folds, seed, progress)[0]
+    scale_of = partial(scale, bounds=bounds, labelled=labelled)
+    return _out_of_fold(analyses, targets, variants, scale_of, groups, folds, seed, progress)[0]
 
 
 def summarise(marks: Numbers, scores: Numbers) -> dict[str, float | None]:
@@ -131,7 +135,8 @@ def feature_table(
         table.append(_Variant(f"Preset {preset}", groups_of(preset)))
     variants = [variant.groups for variant in table]
     targets = checked_targets(marks, None, len(analyses), None)
-    results = _out_of_fold(analyses, targets, variants, None, groups, folds, seed, progress)
+    scale_of = partial(scale, bounds=None, labelled=False)
+    results = _out_of_fold(analyses, targets, variants, scale_of, groups, folds, seed, progress)
     scored = [result[OVERALL] for result in results]
     return [
         Row(
@@ -159,7 +164,7 @@ def _out_of_fold(
     analyses: Sequence[Analysis],
     targets: dict[str, np.ndarray],
     variants: Sequence[Preset],
-    bounds: Bounds | None,
+    scale_of: Callable[[np.ndarray], MarkRange],
     groups: Sequence[str] | None,
     folds: int,
     seed: int,
@@ -184,7 +189,7 @@ def _out_of_fold(
                     {group: tested[group] for group in variant},
                     marks[training],
                     authors[training],
-                    scale(marks if why_too_few(marks[training]) else marks[training], bounds),
+                    scale_of(marks if why_too_few(marks[training]) else marks[training]),
                 )
             if progress:
                 progress((fold * len(variants) + index + 1) / (len(dealt) * len(variants)))
@@ -196,11 +201,11 @@ def _fold_scores(
     tested: Mapping[FeatureGroup, Block],
     marks: np.ndarray,
     authors: np.ndarray,
-    bounds: Bounds,
+    ends: MarkRange,
 ) -> np.ndarray | float:
     if np.isfinite(marks).sum() < 2:  # A criterion whose few marks all fell in this fold.
-        return sum(bounds) / 2
-    return Scorer.fit(fitted, marks, authors, bounds).score(tested)
+        return (ends.low + ends.high) / 2
+    return Scorer.fit(fitted, marks, authors, ends).score(tested)
 
 
 def _checked_splits(marks: np.ndarray, authors: np.ndarray, folds: int, seed: int) -> list[Split]:

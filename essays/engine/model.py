@@ -111,10 +111,12 @@ def train(
     criteria: Mapping[str, Sequence[float]] | None = None,
     preset: str = DEFAULT_PRESET,
     bounds: Bounds | None = None,
+    labelled: bool = False,
     groups: Sequence[str] | None = None,
 ) -> EssayModel:
     """Fit a model. `bounds` are the ends of the scale, by default the lowest and highest mark.
 
+    If `labelled`, the marks are the positions of labels such as CEFR levels.
     `groups` names each essay's writer, whose essays then stay together in the inner folds.
     """
     feature_groups = groups_of(preset)
@@ -124,7 +126,7 @@ def train(
     for group, extracts in extract_all(feature_groups, analyses).items():
         states[group.name], blocks[group] = group.fit(extracts, overall_marks(targets), authors)
     scorers = {
-        name: Scorer.fit(blocks, values, authors, scale(values, bounds))
+        name: Scorer.fit(blocks, values, authors, scale(values, bounds, labelled))
         for name, values in targets.items()
     }
     return EssayModel(preset, states, scorers)

@@ -90,10 +90,12 @@ PAPER: Preset = (
     POS_COSINE,
 )
 FULL: Preset = (
-    FixedMeasures("prior", proficiency.prior, weight=0.5, prior=0.8),
+    FixedMeasures("prior", proficiency.prior, weight=0.5, prior=1.2),
     FixedMeasures("proficiency", proficiency.proficiency, weight=0.2),
-    FixedMeasures("style", proficiency.style, weight=0.025),
-    FixedMeasures("faults", proficiency.faults, weight=0.3),
+    FixedMeasures("style", proficiency.style, weight=0.035),
+    FixedMeasures("accuracy_by_kind", proficiency.accuracy_by_kind, weight=0.15),
+    FixedMeasures("profile", proficiency.profile, weight=1.0),
+    FixedMeasures("layout", proficiency.layout, weight=0.3),
 )
 PRESETS: dict[str, Preset] = {"full": FULL, "paper": PAPER}
 DEFAULT_PRESET = "full"

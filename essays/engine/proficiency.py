@@ -3,6 +3,7 @@
 Everything is on the anchor essays' scale, so nothing here depends on which essays come together.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +22,15 @@ class Proficiency(NamedTuple):
     length: float
 
 
-_ANCHOR_MEANS = np.array([-0.33, 3.2, 7.0, 5.0])
-_ANCHOR_DEVIATIONS = np.array([0.13, 1.1, 2.0, 0.65])
+_ANCHOR_MEANS = np.array([-0.37, 3.0, 7.9, 5.1])
+_ANCHOR_DEVIATIONS = np.array([0.18, 1.2, 2.1, 0.72])
 _PRIOR_WEIGHTS = np.array([0.5, 0.2, 0.15, 0.15])
+# Of the root of each kind of mistake's rate, in the anchor essays.
+_KIND_MEANS = np.array([0.085, 0.073, 0.16, 0.15, 0.27])
+_KIND_DEVIATIONS = np.array([0.075, 0.045, 0.057, 0.068, 0.15])
+_GRID = np.array(list(product((-1.2, -0.4, 0.4, 1.2), repeat=len(Proficiency._fields))))
+_GRID_WIDTH = 1.0
+_LAYOUT_LIMITS = (15, 80, 10)  # More line breaks or commas than this earn nothing.
 
 
 def proficiency(analysis: Analysis) -> Proficiency:
@@ -53,5 +60,27 @@ def style(analysis: Analysis) -> np.ndarray:
     return analysis.encoding.style
 
 
-def faults(analysis: Analysis) -> np.ndarray:
-    return analysis.encoding.faults
+def accuracy_by_kind(analysis: Analysis) -> np.ndarray:
+    """For each `Mistake`, in standard deviations from the mean anchor essay. Higher is better."""
+    return (_KIND_MEANS - np.sqrt(mistake_rates(analysis))) / _KIND_DEVIATIONS
+
+
+def profile(analysis: Analysis) -> np.ndarray:
+    """Nearness to each point of a grid, so that a linear ranker can learn how measures combine.
+
+    Faultless writing shows more in a long, varied essay than in three plain lines.
+    """
+    distances = ((_GRID - analysis.read(proficiency)) ** 2).sum(axis=1)
+    nearness = np.exp(-(distances - distances.min()) / _GRID_WIDTH)
+    return nearness / np.linalg.norm(nearness)
+
+
+def layout(analysis: Analysis) -> np.ndarray:
+    """Logarithms of the paragraphs, the tokens a sentence, and the commas in a hundred tokens."""
+    tokens, sentences = max(len(analysis.tokens), 1), max(len(analysis.written_sentences), 1)
+    counts = [
+        len(analysis.paragraphs),
+        tokens / sentences,
+        100 * analysis.tokens.count(",") / tokens,
+    ]
+    return np.log1p(np.minimum(counts, _LAYOUT_LIMITS))

@@ -11,7 +11,7 @@ import numpy as np
 
 from essays.engine.analysis import Analysis
 from essays.engine.mistakes import Mistake
-from essays.engine.proficiency import mistake_rates, proficiency
+from essays.engine.proficiency import accuracy_by_kind, proficiency
 
 _MOST_REASONS = 3
 _LEAST_DEVIATION = 0.5
@@ -63,9 +63,6 @@ _ASPECTS = (
     _Aspect("A wide vocabulary", "A narrow vocabulary, often repeated", 0.15),
     _Aspect("Ideas developed at length", "Short, with little development", 0.15),
 )
-# Of the root of each kind of mistake's rate.
-_ANCHOR_MEANS = np.array([0.13, 0.14, 0.12, 0.13, 0.19])
-_ANCHOR_DEVIATIONS = np.array([0.07, 0.07, 0.05, 0.06, 0.07])
 
 
 def reasons_for(analyses: Sequence[Analysis], scores: np.ndarray) -> list[tuple[Reason, ...]]:
@@ -81,9 +78,8 @@ def reasons_for(analyses: Sequence[Analysis], scores: np.ndarray) -> list[tuple[
 
 def _aspects(analysis: Analysis) -> list[float]:
     """In standard deviations from the mean anchor essay. Higher is better."""
-    accuracies = (_ANCHOR_MEANS - np.sqrt(mistake_rates(analysis))) / _ANCHOR_DEVIATIONS
     measured = analysis.read(proficiency)
-    return [*accuracies, measured.level, measured.variety, measured.length]
+    return [*accuracy_by_kind(analysis), measured.level, measured.variety, measured.length]
 
 
 def _among_classmates(aspects: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from essays.engine.folds import inner_splits
 from essays.engine.groups import Block, FeatureGroup, prior_weights, side_by_side
 from essays.engine.pairs import Pairs
 from essays.engine.ranker import fit_ranker
+from essays.engine.targets import MarkRange
 
 # Shared out among the pairs, so that the loss grows with the essays and not with their square.
 COST_PER_ESSAY = 0.1
@@ -30,7 +31,7 @@ class Scorer:
         blocks: Mapping[FeatureGroup, Block],
         marks: np.ndarray,
         authors: np.ndarray,
-        bounds: tuple[float, float],
+        scale: MarkRange,
     ) -> Self:
         """Essays whose mark is NaN are left out."""
         features, prior = side_by_side(blocks), prior_weights(blocks)
@@ -53,7 +54,7 @@ class Scorer:
         start = np.mean(fold_weights, axis=0)
         weights = fit_ranker(features, marks, cost_of(marks), prior=prior, start=start)
         held_out_scores += features.mean(axis=0) @ weights
-        return cls(weights, Calibration.fit(held_out_scores, marks, bounds))
+        return cls(weights, Calibration.fit(held_out_scores, marks, scale))
 
     def score(self, blocks: Mapping[FeatureGroup, Block]) -> np.ndarray:
         return self.calibration.to_marks(row_products(side_by_side(blocks), self.weights))

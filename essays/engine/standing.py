@@ -11,7 +11,7 @@ from essays.engine.ranker import fit_ranker
 from essays.engine.scorer import cost_of, row_products
 from language.threads import one_thread
 
-_MARK_NOISE = 0.5  # The variance of a mark, in the units of the features.
+_MARK_NOISE = 2.0  # The variance of a mark, in the units of the features.
 _MOST_COMPARED = 1000
 
 

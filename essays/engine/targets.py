@@ -1,6 +1,7 @@
 """The marks that a model learns: the overall mark, and any criteria."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,13 @@ OVERALL = ""
 MIN_MARKS = 3
 
 Bounds = tuple[float, float]
+
+
+class MarkRange(NamedTuple):
+    low: float
+    high: float
+    is_declared: bool = True  # Otherwise these are only the lowest and highest marks so far.
+    is_labelled: bool = False  # The marks are the positions of labels.
 
 
 class TooLittleData(ValueError):
@@ -54,6 +62,6 @@ def overall_marks(targets: Mapping[str, np.ndarray]) -> np.ndarray:
     return np.nan_to_num(targets[OVERALL], nan=np.nanmedian(targets[OVERALL]))
 
 
-def scale(marks: np.ndarray, bounds: Bounds | None) -> Bounds:
+def scale(marks: np.ndarray, bounds: Bounds | None, labelled: bool) -> MarkRange:
     low, high = (np.nanmin(marks), np.nanmax(marks)) if bounds is None else bounds
-    return float(low), float(high)
+    return MarkRange(float(low), float(high), bounds is not None, labelled)

@@ -121,7 +121,15 @@ def _train(
     preset: str,
 ) -> engine.EssayModel:
     marks = {name: column.values.tolist() for name, column in columns.items()}
-    return engine.train(analyses, marks.pop(OVERALL), criteria=marks, preset=preset, groups=authors)
+    labelled = all(column.labels for column in columns.values())
+    return engine.train(
+        analyses,
+        marks.pop(OVERALL),
+        criteria=marks,
+        labelled=labelled,
+        preset=preset,
+        groups=authors,
+    )
 
 
 def _ranks(appraisals: Sequence[Appraisal]) -> list[int]:

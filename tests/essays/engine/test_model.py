@@ -13,7 +13,7 @@ from essays.engine.model import (
     train,
 )
 from essays.engine.presets import GROUPS, PRESETS
-from essays.engine.targets import MIN_MARKS, TooLittleData
+from essays.engine.targets import MIN_MARKS, OVERALL, TooLittleData
 from tests.essays.engine.corpus import parse
 
 
@@ -139,3 +139,24 @@ def test_resource_versions_name_the_parser():
 
 def test_no_two_groups_share_a_stored_name():
     assert all(GROUPS[group.name] is group for preset in PRESETS.values() for group in preset)
+
+
+def test_criteria_are_learned_from_the_essays_that_have_them(marked, unseen):
+    essays, marks = marked
+    criteria = {
+        "grammar": [mark if row % 3 else np.nan for row, mark in enumerate(marks)],
+        "hardly marked": [1, 2] + [np.nan] * 28,
+    }
+    trained = train(essays, marks, criteria=criteria)
+    scores = EssayModel.from_stored(*trained.to_stored()).scores(unseen[0])
+    assert list(scores) == [OVERALL, "grammar"]
+    assert spearman(unseen[1], scores["grammar"]) > 0.9
+    assert np.array_equal(scores[OVERALL], train(essays, marks).score(unseen[0]))
+
+
+def test_only_a_model_that_reads_the_encoder_minds_a_change_of_it(marked, monkeypatch):
+    full, paper = (train(*marked, preset=preset).to_stored() for preset in ("full", "paper"))
+    monkeypatch.setenv("LINGAUGE_ENCODER", "another")
+    assert EssayModel.from_stored(*paper).preset == "paper"
+    with pytest.raises(ValueError, match="another encoder"):
+        EssayModel.from_stored(*full)

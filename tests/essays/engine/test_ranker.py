@@ -76,3 +76,11 @@ def test_fits_more_pairs_than_memory_could_list():
     rows, marks = simulated(50_000, 3, 40)
     assert Pairs(marks).count > 1e9
     assert np.corrcoef(rows @ fit_ranker(rows, marks, cost=1e-6), marks)[0, 1] > 0.5
+
+
+def test_a_prior_is_the_answer_without_pairs_and_the_centre_with_them():
+    features, prior = np.array([[1.0, 0.0], [0.0, 0.0]]), np.array([-1.0, 5.0])
+    assert fit_ranker(features, np.array([2.0, 2.0]), 1, prior=prior).tolist() == [-1, 5]
+    # ½(w + 1)² + (1 − w)² is least at w = 1/3. No pair bears on the second weight.
+    weights = fit_ranker(features, np.array([2.0, 1.0]), 1, prior=prior, tolerance=1e-12)
+    assert weights == pytest.approx([1 / 3, 5])

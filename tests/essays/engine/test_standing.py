@@ -1,7 +1,7 @@
 import numpy as np
 
 from essays.engine.metrics import spearman
-from essays.engine.standing import standing
+from essays.engine.standing import standing, to_mark_next
 from tests.essays.engine.corpus import STRONG, parse
 
 
@@ -21,3 +21,33 @@ def test_odd_texts_and_tiny_classes_have_a_standing(oddities, marked):
     assert np.isfinite(standing(oddities, [])).all()
     assert standing(marked[0][:1], [3])[0] == standing(marked[0], [])[0]
     assert standing([], []).shape == (0,)
+
+
+def test_each_mark_moves_the_order_from_the_prior(marked):
+    essays, marks = marked
+    # A teacher with the opposite taste.
+    agreement = [
+        spearman(marks, standing(essays, [-mark for mark in marks[:count]])) for count in (0, 7, 30)
+    ]
+    assert agreement == sorted(agreement, reverse=True)
+    assert agreement[-1] < agreement[0] - 0.3
+    assert not np.allclose(standing(essays, [3, 0]), standing(essays, []))
+
+
+def test_the_first_suggestions_span_the_class(marked):
+    essays, marks = marked
+    first = [marks[row] for row in to_mark_next(essays, [], 3)]
+    assert min(first) <= 1
+    assert max(first) >= 5
+
+
+def test_suggestions_carry_on_as_they_are_followed(marked):
+    essays = marked[0]
+    first, second = to_mark_next(essays, [], 2)
+    others = essays[:first] + essays[first + 1 :]
+    assert others[to_mark_next(others, [essays[first]], 1)[0]] == essays[second]
+
+
+def test_no_essay_is_suggested_twice(marked):
+    assert sorted(to_mark_next(marked[0][:1] * 4, [], 10)) == [0, 1, 2, 3]
+    assert to_mark_next([], marked[0], 10) == []
