@@ -27,6 +27,7 @@ STALE_AFTER = timedelta(seconds=45)
 MAX_ATTEMPTS = 3
 RETRY_AFTER = timedelta(minutes=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 # Takes what is being done, and the share of the whole job that is done.
 Report = Callable[[str, float], None]
@@ -41,7 +42,13 @@ class _Superseded(Exception):
 
 
 def enqueue(
-    kind: str, predictor: Predictor, *, by: User | None = None, send: bool = True, **arguments: Any
+    kind: str,
+    predictor: Predictor,
+    *,
+    part: int = 0,
+    by: User | None = None,
+    send: bool = True,
+    **arguments: Any,
 ) -> Job:
     """Queue a job, unless its twin is already waiting. Pass `send=False` to run it yourself."""
     with transaction.atomic():
@@ -49,6 +56,7 @@ def enqueue(
         job, created = Job.objects.select_for_update().get_or_create(
             kind=kind,
             predictor=predictor,
+            part=part,
             state=Job.State.QUEUED,
             defaults={"arguments": arguments, "created_by": by},
         )
@@ -57,19 +65,20 @@ def enqueue(
     return job
 
 
-def enqueue_unless_failing(kind: str, predictor: Predictor) -> None:
+def enqueue_unless_failing(kind: str, predictor: Predictor, part: int = 0) -> Job | None:
     """For work that any request may ask for. A lasting fault must not fail a job for each one."""
     recently = timezone.now() - RETRY_AFTER
     failed = Q(state=Job.State.FAILED, finished_at__gt=recently)
-    if not predictor.jobs.filter(failed, kind=kind).exists():
-        enqueue(kind, predictor)
+    if predictor.jobs.filter(failed, kind=kind, part=part).exists():
+        return None
+    return enqueue(kind, predictor, part=part)
 
 
-def run(job_id: int, watch: Report | None = None) -> None:
-    """Run the job, unless it is finished or someone else is running it."""
+def run(job_id: int, watch: Report | None = None) -> bool:
+    """Run the job. False if it is finished, or someone else is running it."""
     job = _claim(job_id)
     if job is None:
-        return
+        return False
     mine = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
     try:
         work: Work = import_string(registry.JOBS[job.kind].function)
@@ -92,8 +101,23 @@ def run(job_id: int, watch: Report | None = None) -> None:
         logger.exception("%s failed.", job)
         _fail(mine, f"{type(error).__name__}: {error}")
     # Its twin could not be claimed while this one ran.
-    for twin in Job.objects.filter(kind=job.kind, predictor=job.predictor_id, state="queued"):
+    twins = Job.objects.filter(kind=job.kind, predictor=job.predictor_id, part=job.part)
+    for twin in twins.filter(state=Job.State.QUEUED):
         _send(twin)
+    return True
+
+
+def finish(wanted: QuerySet[Job], progress: Callable[[float], None]) -> None:
+    """Run those of the jobs that no worker takes, and wait for the rest. Raises if one fails."""
+    seen: set[int] = set()
+    while active := list(wanted.filter(state__in=Job.ACTIVE).values_list("pk", flat=True)):
+        seen.update(active)
+        progress(1 - len(active) / len(seen))
+        if not any(run(job_id) for job_id in sorted(active)):
+            _give_up_on_crashes()  # There may be no site running to sweep.
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        if failed := wanted.filter(pk__in=seen, state=Job.State.FAILED).first():
+            raise ValidationError(failed.error)
 
 
 def release() -> None:
@@ -105,12 +129,16 @@ def release() -> None:
 
 def sweep(patience: timedelta = STALE_AFTER) -> None:
     """Send again the jobs whose message or worker was lost. Any host may do this at any time."""
+    _give_up_on_crashes()
+    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - patience):
+        _send(job)
+
+
+def _give_up_on_crashes() -> None:
     _fail(
         Job.objects.filter(_abandoned(), attempt__gte=MAX_ATTEMPTS),
         f"Its worker stopped {MAX_ATTEMPTS} times before finishing. It may be short of memory.",
     )
-    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - patience):
-        _send(job)
 
 
 def _abandoned() -> Q:

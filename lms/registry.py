@@ -12,7 +12,9 @@ from django.db.models import Model
 from django.utils.module_loading import import_string
 
 TRAIN = "train"
-QUEUES = ("training", "scoring")
+QUEUES = ("training", "analysis", "scoring")
+# The queues that each worker of `serve` takes from. Both analyse, so that batches run side by side.
+WORKERS = {"training": ("training", "analysis"), "scoring": ("scoring", "analysis")}
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Hook(Enum):
     CLASS_COLUMNS = auto()
     # () -> None. Loads what a first request would otherwise wait for.
     WARM_UP = auto()
+    # () -> None. Queues work that nothing else will ask for, such as what an upgrade calls for.
+    CATCH_UP = auto()
 
 
 class Panel(NamedTuple):

@@ -43,7 +43,7 @@ class LearnerAdmin(FixedOnceSaved):
     list_filter = ["course", "is_simulated"]
     list_select_related = ["course"]
     search_fields = ["name", "external_id"]
-    fields = ["course", "external_id", "name", "user"]
+    fields = ["course", "external_id", "name", "first_language", "user"]
     fixed_fields = ["course"]
     autocomplete_fields = ["course", "user"]
 

@@ -20,7 +20,7 @@ class LearnerSerializer(serializers.ModelSerializer[Learner]):
 
     class Meta:
         model = Learner
-        fields = ["id", "name", "simulated"]
+        fields = ["id", "name", "first_language", "simulated"]
         extra_kwargs = {"id": {"source": "external_id"}}
 
     @transaction.atomic
@@ -33,6 +33,10 @@ class LearnerSerializer(serializers.ModelSerializer[Learner]):
         if not created:
             raise serializers.ValidationError({"id": ["This learner is already enrolled."]})
         return learner
+
+
+class LearnerChangeSerializer(LearnerSerializer):
+    id = serializers.CharField(source="external_id", read_only=True)
 
 
 class Courses(generics.GenericAPIView[Course]):
@@ -55,7 +59,7 @@ class CourseDetail(Courses, generics.RetrieveAPIView[Course]):
 
 class Learners(CourseView):
     queryset = Learner.objects.all()
-    serializer_class = LearnerSerializer
+    serializer_class: type[LearnerSerializer] = LearnerSerializer
     lookup_field = "external_id"
 
 
@@ -67,6 +71,12 @@ class LearnerList(Learners, generics.ListCreateAPIView[Learner]):
     pass
 
 
-@extend_schema(summary="Get a learner")
-class LearnerDetail(Learners, generics.RetrieveAPIView[Learner]):
-    pass
+@extend_schema_view(
+    get=extend_schema(summary="Get a learner", responses=LearnerSerializer),
+    patch=extend_schema(
+        summary="Change a learner's name or first language", responses=LearnerSerializer
+    ),
+)
+class LearnerDetail(Learners, generics.RetrieveUpdateAPIView[Learner]):
+    serializer_class = LearnerChangeSerializer
+    http_method_names = ["get", "patch", "head", "options"]

@@ -9,15 +9,20 @@ from django.urls import reverse
 
 from lms.models.versions import Predictor
 
+validate_language = RegexValidator(
+    r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Give a language code such as de or pt-BR."
+)
+
 
 class CourseQuerySet(models.QuerySet["Course"]):
     def taught_by(self, user: User | AnonymousUser) -> Self:
         """The courses whose dashboards the user may read."""
-        if not isinstance(user, User):
-            return self.none()
         if user.is_staff and user.has_perms(["lms.view_course", "lms.view_learner"]):
             return self.all()
-        return self.filter(instructors=user)
+        return self.instructed_by(user)
+
+    def instructed_by(self, user: User | AnonymousUser) -> Self:
+        return self.filter(instructors=user) if isinstance(user, User) else self.none()
 
 
 class Course(models.Model):
@@ -25,11 +30,7 @@ class Course(models.Model):
     title = models.CharField(max_length=200)
     language = models.CharField(
         max_length=20,
-        validators=[
-            RegexValidator(
-                r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Give a language code such as de or pt-BR."
-            )
-        ],
+        validators=[validate_language],
         help_text="The code of the language that the class reads, such as de.",
     )
     instructors = models.ManyToManyField(
@@ -71,6 +72,12 @@ class Learner(models.Model):
         help_text="The ID that your LMS knows them by.",
     )
     name = models.CharField(max_length=200, blank=True)
+    first_language = models.CharField(
+        max_length=50,
+        blank=True,
+        help_text="Optional, such as Spanish. It is used only to report whether essay scores are "
+        "fair to each group. No model learns from it.",
+    )
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         null=True,

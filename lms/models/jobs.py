@@ -20,6 +20,8 @@ class Job(models.Model):
     predictor = models.ForeignKey(
         Predictor, on_delete=models.CASCADE, related_name="jobs", verbose_name="model"
     )
+    # Jobs of one kind and model run at the same time only if they do different parts of the work.
+    part = models.PositiveBigIntegerField(default=0)
     arguments = models.JSONField(default=dict)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
@@ -43,7 +45,7 @@ class Job(models.Model):
         constraints = [
             # One may run and one more may wait, for work that arrived after the first began.
             models.UniqueConstraint(
-                fields=["kind", "predictor", "state"],
+                fields=["kind", "predictor", "part", "state"],
                 condition=models.Q(state__in=["queued", "running"]),
                 name="one_job_running_and_one_waiting",
             )

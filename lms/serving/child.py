@@ -1,4 +1,4 @@
-"""One process of `serve`: `web LISTENER [READY]`, which are descriptors, or `worker QUEUE`."""
+"""One process of `serve`: `web LISTENER [READY]`, which are descriptors, or `worker NAME`."""
 
 import gc
 import logging
@@ -59,13 +59,15 @@ class _WebServer(BaseApplication):
                 pipe.write(b"1")
 
 
-def _work(queue: str) -> None:
+def _work(name: str) -> None:
     from lms.celery import app
+    from lms.registry import WORKERS
 
-    if queue == "training":
+    if name == "training":
         os.nice(10)  # It can keep every core busy for minutes, and pages come first.
+    queues = ",".join(WORKERS[name])
     # The solo pool forks nothing: a fork after OpenMP has run would hang.
-    options = ["--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", "--loglevel=WARNING"]
+    options = ["--pool=solo", f"--queues={queues}", f"--hostname={name}@%h", "--loglevel=WARNING"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # In a container all is root. The danger that it warns of is pickle, which is not accepted.

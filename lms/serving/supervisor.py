@@ -62,7 +62,7 @@ class Site:
         except OSError as error:
             raise OSError(f"Cannot listen at {self.url}: {error.strerror}.") from error
         self._children: list[_Child] = []
-        self._last_sweep = -float("inf")
+        self._last_sweep = self._last_catch_up = -float("inf")
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +78,7 @@ class Site:
 
     def start_workers(self) -> None:
         self._sweep(patience=timedelta(0))  # Workers that stopped may have taken messages along.
-        self._children += [_Child("worker", queue) for queue in registry.QUEUES]
+        self._children += [_Child("worker", name) for name in registry.WORKERS]
 
     def start_web(self) -> None:
         """Returns once the web server has loaded the site."""
@@ -107,5 +107,8 @@ class Site:
             close_old_connections()
             tidy_embedded_broker()
             jobs.sweep(patience)
+            if self._last_sweep - self._last_catch_up > jobs.RETRY_AFTER.total_seconds():
+                self._last_catch_up = self._last_sweep
+                registry.call(registry.Hook.CATCH_UP)
         except Exception:  # A database that is down must not take the site with it.
             logger.exception("Could not sweep the jobs.")

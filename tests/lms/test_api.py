@@ -14,9 +14,17 @@ def test_learners_are_enrolled_under_the_lmss_ids_and_listed_in_pages(api):
     first = api.get(LEARNERS, {"limit": 2}).json()
     last = api.get(first["next"]).json()
     assert last == {
-        "results": [{"id": "u2@school.example", "name": "", "simulated": False}],
+        "results": [
+            {"id": "u2@school.example", "name": "", "first_language": "", "simulated": False}
+        ],
         "next": None,
     }
+
+
+def test_a_first_language_is_recorded_at_enrolment_or_later(api):
+    assert api.post(LEARNERS, {"id": "u1", "first_language": "Thai"}).json()["first_language"]
+    api.patch(f"{LEARNERS}u1/", {"id": "u2", "first_language": "Lao"})
+    assert api.get(f"{LEARNERS}u1/").json()["first_language"] == "Lao"
 
 
 @pytest.mark.parametrize("learner_id", ["l1", "", "a/b", "..", "a\0", None, ["x"]])
