@@ -29,9 +29,10 @@ from language.cooccurrence import corpus_files
 from language.lexicon import dictionary, words_in
 from language.pretrained import encoder_name
 from lms import jobs
+from lms.figures import Metric
 from lms.model_files import StoredModel
 from lms.models import Course, ModelVersion, Predictor
-from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
+from lms.training import FEWEST_COMPARISONS, Trained, Trainer, fingerprint
 
 MIN_SUBMISSIONS = 20
 MIN_GUESSES_TO_REPORT = 100

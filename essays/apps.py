@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 
 KIND = "essays"
+ANALYSE_JOB = "analyse essays"
 SCORE_JOB = "score essays"
 
 
@@ -18,9 +19,13 @@ class EssaysConfig(AppConfig):
             "essays.training.TRAINER",
             "Ranks and scores the essays marked on one scale.",
         )
+        registry.JOBS[ANALYSE_JOB] = registry.JobKind(
+            "essays.batches.analyse_batch", queue="analysis", completes_training=True
+        )
         registry.JOBS[SCORE_JOB] = registry.JobKind(
             "essays.scoring.score", queue="scoring", completes_training=True
         )
+        registry.add(Hook.CATCH_UP, "essays.scoring.catch_up")
         registry.add(Hook.CLASS_COLUMNS, "essays.panels.class_columns")
         registry.add(Hook.COURSE_PANEL, "essays.panels.rankings")
         registry.add(Hook.LEARNER_PANEL, "essays.panels.learner_essays")

@@ -1,12 +1,15 @@
 """This app's parts of the dashboards and of the admin's pages."""
 
+from typing import Any
+
 from django.db.models import Count
 from django.http import HttpRequest
 
-from essays.apps import KIND
 from essays.models import Essay
-from essays.ranking import ranking
-from lms.models import Course, Learner, ModelVersion
+from essays.ranking import next_to_mark, ranking, scoring_version
+from essays.reports import warnings_about
+from essays.results import Result
+from lms.models import Course, Learner
 from lms.registry import Column, Panel
 
 
@@ -21,14 +24,23 @@ def rankings(request: HttpRequest, course: Course) -> Panel:
     shown = next((a for a in assignments if a.slug == wanted), next(iter(assignments), None))
     context: dict[str, object] = {"course": course, "assignments": assignments, "shown": shown}
     if shown:
-        version = ModelVersion.objects.live_for(shown.scale, KIND)
-        low, width = shown.scale.minimum, shown.scale.maximum - shown.scale.minimum
-        rows = [(rank, e, ((e.mark_or_score or 0) - low) / width) for rank, e in ranking(shown)]
-        context |= {"ranking": rows, "version": version}
+        context |= {"ranking": ranking(shown), "suggested": next_to_mark(shown)}
+        if version := scoring_version(shown):
+            context |= {"version": version, "warnings": warnings_about(version.metrics)}
     return Panel("essays/rankings.html", context)
 
 
 def learner_essays(request: HttpRequest, learner: Learner) -> Panel:
     essays = learner.essays.with_results().select_related("assignment__scale").defer("text")
-    context = {"course": learner.course, "essays": essays.order_by("pk")}
+    context = {"course": learner.course, "results": list(map(Result, essays.order_by("pk")))}
     return Panel("essays/learner_essays.html", context)
+
+
+def essay_context(essay: Essay) -> dict[str, Any]:
+    """For an essay's own page, on the site and in the admin."""
+    result = Result(essay)
+    context = {"essay": essay, "result": result, "suggested": next_to_mark(essay.assignment)}
+    if result.standing is None:
+        return context
+    ranks = {entry.essay.pk: entry.rank for entry in ranking(essay.assignment)}
+    return context | {"place": ranks.get(essay.pk), "class_size": len(ranks)}

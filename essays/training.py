@@ -1,28 +1,25 @@
 """Trains a scale's essay model on its teachers' marks."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 
-from essays.analyses import analyse_essays
+from essays import reports
+from essays.batches import STAGE, finished_analyses
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
-from essays.engine.evaluation import Progress, cross_validate, summarise
+from essays.engine.evaluation import Progress, cross_validate
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.held_out import held_out_scores, to_findings
 from essays.models import Essay, Scale
-from essays.scoring import request_scores
+from essays.models.essays import EssayQuerySet
+from essays.queueing import request_scores
 from lms import model_files
 from lms.jobs import Report
 from lms.models import ModelVersion
-from lms.training import FEWEST_COMPARISONS, Metric, Trained, Trainer, fingerprint
-
-MIN_MARKS_TO_REPORT = 20
-
-Fitter = Callable[[Sequence[int]], engine.EssayModel]
+from lms.training import Trained, Trainer, fingerprint
 
 
 class MarkedEssays(NamedTuple):
@@ -30,70 +27,76 @@ class MarkedEssays(NamedTuple):
     analyses: list[Analysis]
     marks: list[float]
     authors: list[str]
+    criteria: Sequence[Mapping[str, float]] = ()
+    first_languages: Sequence[str] = ()  # For the report alone. The engine never sees them.
 
 
-def marked_essays(essays: QuerySet[Essay], progress: Progress) -> MarkedEssays:
-    marked = essays.filter(mark__isnull=False).select_related("mark", "storedanalysis")
-    rows = list(marked.order_by("pk"))
+def marked_essays(essays: EssayQuerySet, progress: Progress) -> MarkedEssays:
+    marked = essays.filter(mark__isnull=False)
+    analyses = finished_analyses(marked, progress)
+    rows = [
+        essay
+        for essay in marked.select_related("mark", "learner").defer("text").order_by("pk")
+        # Of a copy of the prompt, nothing is left to learn from.
+        if essay.pk in analyses and analyses[essay.pk].tokens
+    ]
     return MarkedEssays(
         [essay.pk for essay in rows],
-        analyse_essays(rows, progress),
+        [analyses[essay.pk] for essay in rows],
         [essay.mark.value for essay in rows],
         [str(essay.learner_id) for essay in rows],
+        [essay.mark.criteria for essay in rows],
+        [essay.learner.first_language for essay in rows],
     )
 
 
 def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) -> Trained:
-    report("Reading essays", 0)
+    report(STAGE, 0)
     essays = Essay.objects.filter(assignment__scale=scale)
-    data = marked_essays(essays, lambda done: report("Reading essays", 0.5 * done))
-    bounds = scale.minimum, scale.maximum
-
-    def fit(rows: Sequence[int]) -> engine.EssayModel:
-        analyses, marks = [data.analyses[n] for n in rows], [data.marks[n] for n in rows]
-        authors = [data.authors[n] for n in rows]
-        return engine.train(analyses, marks, preset=preset, bounds=bounds, groups=authors)
-
+    data = marked_essays(essays, lambda done: report(STAGE, 0.5 * done))
+    criteria = {name: [row.get(name, np.nan) for row in data.criteria] for name in scale.criteria}
+    options: dict[str, Any] = {
+        "criteria": criteria,
+        "preset": preset,
+        "bounds": (scale.minimum, scale.maximum),
+        "groups": data.authors,
+    }
     try:
         held_out = cross_validate(
             data.analyses,
             data.marks,
-            preset=preset,
-            bounds=bounds,
-            groups=data.authors,
             progress=lambda done: report("Testing on held-out essays", 0.5 + 0.4 * done),
+            **options,
         )
         report("Fitting on all marks", 0.9)
-        model = fit(range(len(data.ids)))
+        model = engine.train(data.analyses, data.marks, **options)
     except engine.TooLittleData as problem:
         raise ValidationError(str(problem)) from problem
-    metrics = summarise(data.marks, held_out) if len(data.ids) >= MIN_MARKS_TO_REPORT else {}
+    marks = {engine.OVERALL: data.marks} | criteria
     return Trained(
         model_files.StoredModel(*model.to_stored()),
         engine.FORMAT_VERSION,
-        fingerprint(zip(data.ids, data.marks, strict=True)),
+        fingerprint(zip(data.ids, *marks.values(), strict=True)),
         engine.resource_versions(),
-        metrics | {"essays": len(data.ids)},
-        {"held_out_scores": dict(zip(map(str, data.ids), held_out.tolist(), strict=True))},
-        _extra_losses(data, fit, live) if live else [],
+        reports.held_out_metrics(scale, marks, held_out, data.first_languages),
+        to_findings(data.ids, held_out),
+        _extra_losses(data, held_out[engine.OVERALL], live) if live else [],
     )
 
 
-def _extra_losses(data: MarkedEssays, fit: Fitter, live: ModelVersion) -> list[float]:
-    """Absolute errors on the essays marked since the live version.
+def _extra_losses(data: MarkedEssays, scores: np.ndarray, live: ModelVersion) -> list[float]:
+    """The new absolute error less the live version's, against today's mark of every essay.
 
-    Each half of them is scored by a model that had all the other marks, as the live one did.
+    Nothing is refitted: the live version kept held-out scores for the essays that it learned from,
+    and scores the others now.
     """
-    new = [n for n, pk in enumerate(data.ids) if str(pk) not in live.findings["held_out_scores"]]
-    if len(new) < FEWEST_COMPARISONS:
-        return []
-    old_model, losses = model_files.load(live, engine.EssayModel.from_stored), []
-    for half in (new[::2], new[1::2]):
-        essays, marks = [data.analyses[n] for n in half], np.array(data.marks)[half]
-        with suppress(engine.TooLittleData):
-            scores = fit(sorted(set(range(len(data.ids))) - set(half))).score(essays)
-            losses += (np.abs(scores - marks) - np.abs(old_model.score(essays) - marks)).tolist()
-    return losses
+    earlier = {pk: found[engine.OVERALL] for pk, found in held_out_scores(live).items()}
+    analyses = zip(data.ids, data.analyses, strict=True)
+    if unseen := {pk: analysis for pk, analysis in analyses if pk not in earlier}:
+        model = model_files.load(live, engine.EssayModel.from_stored)
+        earlier |= zip(unseen, model.score(list(unseen.values())), strict=True)
+    marks, rival = np.array(data.marks), np.array([earlier[pk] for pk in data.ids])
+    return (np.abs(scores - marks) - np.abs(rival - marks)).tolist()
 
 
 TRAINER = Trainer(
@@ -101,11 +104,8 @@ TRAINER = Trainer(
     engine.EssayModel.from_stored,
     PRESETS,
     DEFAULT_PRESET,
-    metrics=[
-        Metric("essays", "Marked essays", ",.0f"),
-        Metric("pearson", "Pearson's r", ".3f"),
-        Metric("spearman", "Spearman's ρ", ".3f"),
-        Metric("rmse", "Root mean squared error", ".2f"),
-    ],
+    metrics=reports.METRICS,
+    breakdowns=reports.BREAKDOWNS,
+    warnings=reports.warnings_about,
     went_live=request_scores,
 )

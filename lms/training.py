@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -14,6 +14,7 @@ from django.db.models import Max
 from django.utils.module_loading import import_string
 
 from lms import jobs, model_files, registry
+from lms.figures import Breakdown, Figures, Metric, describe
 from lms.model_files import StoredModel
 from lms.models import Job, ModelFile, ModelVersion, Predictor
 
@@ -27,16 +28,10 @@ class Trained:
     format_version: int
     data_fingerprint: str
     resources: dict[str, str]
-    metrics: dict[str, float | None]
+    metrics: dict[str, Any]
     findings: dict[str, Any]
-    # The new model's loss less the live one's, on each held-out item that neither has seen.
+    # The new model's loss less the live one's, on each item that was held out from both.
     extra_losses: Sequence[float] = ()
-
-
-class Metric(NamedTuple):
-    key: str
-    label: str
-    format: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +42,9 @@ class Trainer:
     presets: Collection[str]
     default_preset: str
     metrics: Sequence[Metric]
+    breakdowns: Sequence[Breakdown] = ()
+    # Takes a version's metrics, and says in plain words where they fall short.
+    warnings: Callable[[dict[str, Any]], list[str]] = lambda metrics: []
     went_live: Callable[[Any], object] = lambda subject: None
     # The kind of job to queue after each run, whether or not its version goes live.
     follow_up: str = ""
@@ -118,15 +116,9 @@ def why_unusable(version: ModelVersion) -> str:
     return ""
 
 
-def describe_metrics(version: ModelVersion) -> list[tuple[str, str]]:
-    """The held-out figures, labelled and formatted."""
-    return [
-        (
-            label,
-            "too few to tell" if (value := version.metrics.get(key)) is None else f"{value:{form}}",
-        )
-        for key, label, form in trainer_for(version.predictor.kind).metrics
-    ]
+def figures_of(version: ModelVersion) -> Figures:
+    trainer, metrics = trainer_for(version.predictor.kind), version.metrics
+    return describe(metrics, trainer.metrics, trainer.breakdowns, trainer.warnings(metrics))
 
 
 def fingerprint(rows: Iterable[Any]) -> str:

@@ -5,10 +5,16 @@ from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from essays import marking
-from essays.api import serializers
+from essays.api.serializers.assignments import (
+    AssignmentChangeSerializer,
+    AssignmentSerializer,
+    ScaleSerializer,
+)
+from essays.api.serializers.marks import MarkSerializer, NewEssaySerializer
+from essays.api.serializers.results import EssaySerializer, RankingSerializer
 from essays.models import Assignment, Essay, Scale
-from essays.ranking import ranking
+from essays.ranking import next_to_mark, ranking, scoring_version
+from essays.reports import warnings_about
 from lms.api.scope import CourseView
 
 
@@ -19,7 +25,7 @@ from lms.api.scope import CourseView
 class ScaleList(CourseView, generics.ListCreateAPIView[Scale]):
     queryset = Scale.objects.all()
     course_path = "courses"
-    serializer_class = serializers.ScaleSerializer
+    serializer_class = ScaleSerializer
 
 
 @extend_schema_view(
@@ -28,43 +34,69 @@ class ScaleList(CourseView, generics.ListCreateAPIView[Scale]):
 )
 class AssignmentList(CourseView, generics.ListCreateAPIView[Assignment]):
     queryset = Assignment.objects.select_related("scale")
-    serializer_class = serializers.AssignmentSerializer
+    serializer_class = AssignmentSerializer
 
 
-class Ranking(CourseView):
-    queryset = Assignment.objects.all()
+class OneAssignment(CourseView):
+    queryset = Assignment.objects.select_related("scale")
     lookup_field, lookup_url_kwarg = "slug", "assignment"
-    serializer_class = serializers.RankingSerializer
+
+
+@extend_schema_view(
+    get=extend_schema(summary="Get an assignment", responses=AssignmentSerializer),
+    patch=extend_schema(summary="Edit an assignment", responses=AssignmentSerializer),
+)
+class AssignmentDetail(OneAssignment, generics.RetrieveUpdateAPIView[Assignment]):
+    serializer_class = AssignmentChangeSerializer
+    http_method_names = ["get", "patch", "head", "options"]
+
+
+class Ranking(OneAssignment):
+    serializer_class = RankingSerializer
 
     @extend_schema(summary="Rank an assignment's essays")
     def get(self, request: Request, **path: Any) -> Response:
-        answer = {"results": ranking(self.get_object()), "next": None}
+        assignment = self.get_object()
+        suggested, version = next_to_mark(assignment), scoring_version(assignment)
+        answer = {
+            "results": ranking(assignment),
+            "next": None,
+            "mark_next": suggested and suggested.pk,
+            "note": assignment.note,
+            "warnings": warnings_about(version.metrics) if version else [],
+        }
         return Response(self.get_serializer(answer).data)
 
 
 class Essays(CourseView):
-    queryset = Essay.objects.with_results().select_related("assignment")
+    queryset = Essay.objects.with_results().select_related("assignment__scale")
     course_path = "assignment__course"
-    serializer_class = serializers.EssaySerializer
+    serializer_class = EssaySerializer
+
+    def saved(self, given: MarkSerializer, status: int = 200) -> Response:
+        given.is_valid(raise_exception=True)
+        essay = self.get_queryset().get(pk=given.save().pk)
+        return Response(self.get_serializer(essay).data, status)
 
 
-@extend_schema_view(
-    get=extend_schema(summary="List the essays"),
-    post=extend_schema(summary="Hand in an essay, with the teacher's mark if there is one"),
-)
-class EssayList(Essays, generics.ListCreateAPIView[Essay]):
-    pass
+@extend_schema_view(get=extend_schema(summary="List the essays"))
+class EssayList(Essays, generics.ListAPIView[Essay]):
+    @extend_schema(
+        summary="Hand in an essay, with the teacher's mark if there is one",
+        request=NewEssaySerializer,
+        responses={201: EssaySerializer},
+    )
+    def post(self, request: Request, **path: Any) -> Response:
+        given = NewEssaySerializer(data=request.data, context=self.get_serializer_context())
+        return self.saved(given, status=201)
 
 
-@extend_schema(summary="Get an essay with its mark and score")
+@extend_schema(summary="Get an essay with its mark and appraisal")
 class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
     pass
 
 
 class EssayMark(Essays):
-    @extend_schema(summary="Set the teacher's mark", request=serializers.MarkSerializer)
+    @extend_schema(summary="Set the teacher's mark", request=MarkSerializer)
     def put(self, request: Request, **path: Any) -> Response:
-        essay, given = self.get_object(), serializers.MarkSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        marking.set_mark(essay, given.validated_data["mark"], by=None)
-        return Response(self.get_serializer(self.get_object()).data)
+        return self.saved(MarkSerializer(self.get_object(), data=request.data))

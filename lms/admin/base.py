@@ -91,7 +91,7 @@ class SubjectAdmin(PanelAdmin):
             "kind": registry.MODEL_KINDS[predictor.kind],
             "unfinished": [job for job in last if job and job.state != Job.State.SUCCEEDED],
             "is_busy": any(job and job.is_active for job in last),
-            "metrics": training.describe_metrics(predictor.live) if predictor.live else [],
+            "figures": predictor.live and training.figures_of(predictor.live),
             "versions": newest,
             "retrain_url": subject_url(obj, "retrain"),
         }

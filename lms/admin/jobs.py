@@ -17,7 +17,7 @@ class JobAdmin(RecordAdmin):
     def panels(self, request: HttpRequest, obj: Job) -> list[str]:
         context = {
             "job": obj,
-            "metrics": training.describe_metrics(obj.version) if obj.version else [],
+            "figures": obj.version and training.figures_of(obj.version),
             "subject_url": subject_url(obj.predictor.subject),
         }
         return [render_to_string("admin/lms/job.html", context, request)]

@@ -33,7 +33,7 @@ class ModelVersionAdmin(RecordAdmin):
         return [self.post_url("publish", self._publish), *super().get_urls()]
 
     def panels(self, request: HttpRequest, obj: ModelVersion) -> list[str]:
-        context = {"version": obj, "metrics": training.describe_metrics(obj)}
+        context = {"version": obj, "figures": training.figures_of(obj)}
         return [
             render_to_string("admin/lms/version.html", context, request),
             *render_panels(Hook.VERSION_PANEL, request, obj),

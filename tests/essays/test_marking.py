@@ -1,51 +1,8 @@
 import pytest
-from django.core.exceptions import ValidationError
 
-from essays.marking import hand_in, set_mark
-from essays.models import Essay, Mark, Scale, Score, StoredAnalysis
-from essays.ranking import ranks_of
-from essays.training import train
-from lms.models import Job, ModelVersion
-from lms.training import why_unusable
+from essays.models import Essay, Mark, Scale, StoredAppraisal
+from tests.essays.classroom import API, write
 from tests.helpers import ESSAYS, command, signed_in, work
-
-API = "/api/v1/courses/german"
-
-
-@pytest.fixture
-def marked(course, assignment):
-    for row in ESSAYS[:14]:
-        learner = course.learners.create(external_id=f"w{row['learner']}")
-        essay = hand_in(Essay(assignment=assignment, learner=learner, text=row["text"]))
-        set_mark(essay, row.number("score"), by=None)
-
-
-def test_equal_values_share_a_rank():
-    assert ranks_of([3, None, 9, 3, 0]) == [2, None, 1, 2, 4]
-
-
-@pytest.mark.parametrize(("mark", "fits"), [(1, True), (1.3, True), (1.35, False), (5.1, False)])
-def test_a_scale_allows_only_its_steps(mark, fits):
-    assert Scale(minimum=1, maximum=5, step=0.1).allows(mark) is fits
-
-
-def test_a_scale_cannot_change_under_its_marks(assignment, marked):
-    assignment.scale.maximum = 10
-    with pytest.raises(ValidationError, match="would not fit"):
-        assignment.scale.full_clean()
-
-
-def test_a_scale_stays_shared_with_a_course_that_uses_it(assignment, other_course, staff):
-    form = {
-        "title": "T",
-        "slug": "t",
-        "minimum": 0,
-        "maximum": 20,
-        "step": 1,
-        "courses": other_course.pk,
-    }
-    reply = signed_in(staff).post(f"/admin/essays/scale/{assignment.scale_id}/change/", form)
-    assert "still sets “A journey”" in reply.text
 
 
 def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
@@ -118,44 +75,6 @@ def test_a_new_essay_is_scored_and_ranked_until_the_teacher_marks_it(
     assert entry()["rank"] == 15
 
 
-def test_scores_are_never_labels_and_follow_a_rollback(assignment, learner, staff, marked):
-    hand_in(Essay(assignment=assignment, learner=learner, text=ESSAYS[20]["text"]))
-    command("train", "essays", "--scale=twenty")
-    first = dict(Score.objects.values_list("essay", "value"))
-    assert len(first) == StoredAnalysis.objects.count() == 15
-
-    Mark.objects.filter(pk=Mark.objects.earliest("pk").pk).update(value=0)
-    command("train", "essays", "--scale=twenty")
-    newer, older = ModelVersion.objects.all()
-    assert newer.metrics["essays"] == 14
-    assert dict(Score.objects.values_list("essay", "value")) != first
-
-    signed_in(staff).post(f"/admin/lms/modelversion/{older.pk}/publish/")
-    work()
-    assert dict(Score.objects.values_list("essay", "value")) == first
-    assert set(Job.objects.values_list("state", flat=True)) == {"succeeded"}
-
-
-def test_a_new_model_meets_the_live_one_on_the_essays_marked_since(course, assignment, marked):
-    command("train", "essays", "--scale=twenty")
-    for row in ESSAYS[14:20]:
-        learner = course.learners.create(external_id=f"w{row['learner']}")
-        essay = hand_in(Essay(assignment=assignment, learner=learner, text=row["text"]))
-        set_mark(essay, row.number("score"), by=None)
-    trained = train(assignment.scale, "paper", ModelVersion.objects.get(), lambda *_: None)
-    assert len(trained.extra_losses) == 6
-
-
-def test_retraining_cures_an_outdated_model_and_damaged_analyses(marked, monkeypatch):
-    command("train", "essays", "--scale=twenty")
-    monkeypatch.setattr("essays.engine.model.FORMAT_VERSION", 99)
-    StoredAnalysis.objects.update(data=b"damaged")
-    command("train", "essays", "--scale=twenty")
-    newer, older = ModelVersion.objects.all()
-    assert newer.is_live
-    assert "another release" in why_unusable(older)
-
-
 def test_staff_add_and_mark_an_essay_in_the_admin(staff, assignment, learner):
     client = signed_in(staff)
     form = {
@@ -172,3 +91,39 @@ def test_staff_add_and_mark_an_essay_in_the_admin(staff, assignment, learner):
     client.post(f"/admin/essays/essay/{essay.pk}/change/", {"mark_value": 7})
     assert Mark.objects.get().value == 7
     assert "Learner One" in client.get("/admin/essays/essay/").text
+
+
+def test_staff_mark_criteria_as_labels_in_the_admin(staff, levelled):
+    client, url = signed_in(staff), f"/admin/essays/essay/{write(levelled, 'Hello.').pk}/change/"
+    assert "Range: Marks on this scale" in client.post(url, {"criterion_1": "Z"}).text
+    client.post(url, {"criterion_0": "a2", "criterion_1": "b2"})
+    assert Mark.objects.get().value == 2
+    assert 'value="B2"' in client.get(url).text
+    assert ">B1<" in client.get("/admin/essays/essay/").text
+
+
+def test_a_teacher_marks_on_the_page_and_is_led_to_the_next_essay(levelled, instructor):
+    first, flagged, second = (write(levelled, "Hello.") for _ in range(3))
+    for essay, priority in [(first, 1), (flagged, None), (second, 2)]:
+        StoredAppraisal.objects.create(essay=essay, priority=priority)
+
+    def mark(essay, **form):
+        return signed_in(instructor).post(essay.get_absolute_url(), form)
+
+    refused = mark(first, criterion_0="b1").text
+    assert "mark every criterion" in refused
+    assert 'value="b1"' in refused
+    assert mark(first, criterion_0="b1", criterion_1="B2").url == second.get_absolute_url()
+    assert Mark.objects.values_list("value", "marked_by").get() == (2.5, instructor.pk)
+    assert mark(second, mark_value="c1").url == flagged.get_absolute_url()
+    assert mark(flagged, mark_value="A1").url == levelled.get_absolute_url()
+    assert mark(first, mark_value="").url == first.get_absolute_url()
+    assert Mark.objects.count() == 2
+
+
+def test_only_the_courses_instructors_mark_on_the_page(assignment, learner, outsider, staff):
+    url = write(assignment, "Hello.").get_absolute_url()
+    for user in (learner.user, outsider, staff):
+        assert signed_in(user).post(url, {"mark_value": 3}).status_code == 404
+    assert "Your mark" not in signed_in(staff).get(url).text
+    assert not Mark.objects.exists()

@@ -56,7 +56,7 @@ def test_an_instructor_is_not_staff_and_sees_only_their_courses(instructor, othe
     [
         *("", "learners/", "learners/l1/", "learners/l1/predictions/", "clusters/", "sentences/"),
         *("hits/", "hits/{hit}/", "submissions/", "scales/", "assignments/"),
-        *("assignments/journey/ranking/", "essays/", "essays/{essay}/"),
+        *("assignments/journey/", "assignments/journey/ranking/", "essays/", "essays/{essay}/"),
     ],
 )
 def test_the_api_answers_only_the_courses_own_key(rows, api, other_course, instructor, path):
@@ -65,6 +65,7 @@ def test_the_api_answers_only_the_courses_own_key(rows, api, other_course, instr
     assert APIClient().get(url).status_code == signed_in(instructor).get(url).status_code == 401
     assert api_for(other_course).get(url).status_code == 404
     assert api_for(other_course).post(url, {}).status_code in (404, 405)
+    assert api_for(other_course).patch(url, {}).status_code in (404, 405)
 
 
 def test_a_key_is_stored_as_a_hash_lists_its_courses_and_can_be_revoked(

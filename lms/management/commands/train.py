@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from lms import jobs, registry, training
+from lms.figures import TOO_FEW, Figures
 from lms.management.base import SiteCommand, by_slug, progress_bar
 from lms.models import Job, Predictor
 
@@ -20,24 +21,33 @@ class Command(SiteCommand):
 
     def handle(self, *, kind: str, slug: str, preset: str | None, **options: Any) -> None:
         predictor = Predictor.objects.of(by_slug(registry.MODEL_KINDS[kind].subject, slug), kind)
-        job = self._run(training.retrain(predictor, preset=preset, by=None, send=False))
+        job = training.retrain(predictor, preset=preset, by=None, send=False)
+        with progress_bar() as report:
+            jobs.run(job.pk, report)
+            job.refresh_from_db()
+            if job.state == Job.State.FAILED:
+                raise CommandError(job.error)
         if job.version is None:
             raise CommandError(f"A worker is already training this model, as job {job.pk}.")
         # With no site running, nothing else would score with the new version.
-        for follow_up in predictor.jobs.filter(state=Job.State.QUEUED):
-            if registry.JOBS[follow_up.kind].completes_training:
-                self._run(follow_up)
-        self.print_table(training.describe_metrics(job.version))
+        kinds = [name for name, kind in registry.JOBS.items() if kind.completes_training]
+        with progress_bar() as report:
+            jobs.finish(predictor.jobs.filter(kind__in=kinds), lambda done: report("Scoring", done))
+        self._print(training.figures_of(job.version))
         self.say(f"{job.version} is {'live' if job.version.is_live else 'not live'}.")
         if job.version.held_back:
             self.say(job.version.held_back)
         for waiting in predictor.jobs.filter(state=Job.State.QUEUED):
             self.say(f"{waiting} is left for the workers of `serve`.")
 
-    def _run(self, job: Job) -> Job:
-        with progress_bar() as report:
-            jobs.run(job.pk, report)
-            job.refresh_from_db()
-            if job.state == Job.State.FAILED:
-                raise CommandError(job.error)
-        return job
+    def _print(self, figures: Figures) -> None:
+        self.print_table(figures.overall)
+        for table in figures.tables:
+            rows = [
+                [name, *cells, *[TOO_FEW, *[""] * untold][:untold]]
+                for name, cells, untold in table.rows
+            ]
+            self.stdout.write("")
+            self.print_table([table.headings, *rows])
+        for warning in figures.warnings:
+            self.stdout.write(f"\nWarning: {warning}")

@@ -1,0 +1,3 @@
+from essays.admin import assignments, essays, scales
+
+__all__ = ["assignments", "essays", "scales"]

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from unfold.widgets import UnfoldAdminTextInputWidget
+
+from essays import marking
+from essays.forms import TakesMark, mark_fields
+from essays.models import Essay
+from essays.panels import essay_context
+from essays.results import Result
+from lms.admin.base import FixedOnceSaved, provenance
+
+
+class EssayForm(TakesMark, forms.ModelForm[Essay]):
+    def clean(self) -> None:
+        super().clean()
+        if assignment := self.cleaned_data.get("assignment"):
+            self.check_mark(assignment.scale)
+
+
+@admin.register(Essay)
+class EssayAdmin(FixedOnceSaved):
+    list_display = [
+        *("learner", "assignment", "word_count", "teachers_mark", "models_score", "flags"),
+        "created_at",
+    ]
+    list_filter = ["assignment__course", "assignment"]
+    search_fields = ["learner__name", "learner__external_id"]
+    fixed_fields = ["assignment", "learner"]
+    autocomplete_fields = ["assignment", "learner"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Essay]:
+        return Essay.objects.with_results().select_related("assignment__scale").order_by("-pk")
+
+    def get_fields(self, request: HttpRequest, obj: Essay | None = None) -> list[str]:
+        if obj is None:
+            return ["assignment", "learner", "text", *mark_fields(None)]
+        # No text: its mark, its score and any model that learned from it are about the one it has.
+        marks = mark_fields(obj) if self.has_change_permission(request, obj) else {}
+        return ["assignment", "learner", *marks]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
+        form = type("EssayForm", (EssayForm,), {**mark_fields(obj, UnfoldAdminTextInputWidget)})
+        return super().get_form(request, obj, *args, **options | {"form": form})
+
+    @admin.display(description="Mark", ordering="mark__value")
+    def teachers_mark(self, essay: Essay) -> str:
+        return Result(essay).overall.mark_text
+
+    @admin.display(description="Score", ordering="score__value")
+    def models_score(self, essay: Essay) -> str:
+        grade = Result(essay).overall
+        return grade.score_text + (f" ({grade.interval_text})" if grade.interval_text else "")
+
+    def flags(self, essay: Essay) -> str:
+        return ", ".join(Result(essay).flags)
+
+    def panels(self, request: HttpRequest, obj: Essay) -> list[str]:
+        return [
+            provenance(request, obj.assignment.course),
+            render_to_string("admin/essays/essay.html", essay_context(obj), request),
+        ]
+
+    def save_model(self, request: Any, obj: Essay, form: EssayForm, change: bool) -> None:
+        if not change:
+            marking.hand_in(obj)
+        form.save_mark(obj, request.user)

@@ -1,0 +1,53 @@
+"""What an LMS sends: essays and their marks."""
+
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from essays import marking
+from essays.models import Assignment, Essay
+from lms.api.scope import CourseRowField, learner_field
+
+
+@extend_schema_field({"oneOf": [{"type": "number"}, {"type": "string"}]})
+class MarkField(serializers.Field[Any, Any, Any, Any]):
+    """A number or a label. Only the scale can tell whether it is a mark."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
+
+class MarkSerializer(serializers.Serializer[Any]):
+    mark = MarkField(
+        required=False,
+        allow_null=True,
+        help_text="The overall mark: a number, or a label in any letter case. Without it, the "
+        "mean of the criteria is used. Null, with no criteria, takes the mark away.",
+    )
+    criteria = serializers.DictField(
+        child=MarkField(allow_null=True),
+        required=False,
+        help_text="A mark for each criterion, by name. They replace any given before.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs:
+            raise serializers.ValidationError({"mark": "Give a mark, or the criteria's."})
+        return attrs
+
+    def update(self, instance: Essay, validated_data: dict[str, Any]) -> Essay:
+        marking.set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
+        return instance
+
+
+class NewEssaySerializer(MarkSerializer):
+    assignment = CourseRowField(slug_field="slug", queryset=Assignment.objects.all())
+    learner = learner_field()
+    text = serializers.CharField()
+
+    @transaction.atomic
+    def create(self, validated_data: dict[str, Any]) -> Essay:
+        essay = Essay(**{name: validated_data[name] for name in ("assignment", "learner", "text")})
+        return self.update(marking.hand_in(essay), validated_data)

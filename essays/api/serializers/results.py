@@ -1,0 +1,104 @@
+"""What an LMS reads: essays with their marks and appraisals, and rankings."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from essays.engine.flag import Flag
+from essays.models import Essay
+from essays.ranking import GROUNDS
+from essays.results import Result
+
+_LABEL = "On a scale of labels, the nearest one."
+
+
+def _number(about: str) -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True, help_text=about)
+
+
+class GradeSerializer(serializers.Serializer[Any]):
+    mark = _number("The teacher's mark. On a scale of labels, its position from 0.")
+    score = _number("The model's estimate, unrounded. Null with no model, or if flagged.")
+    low = _number("Where the score's 80% interval starts.")
+    high = _number("Where the score's 80% interval ends.")
+    mark_label = serializers.CharField(allow_null=True, help_text=_LABEL)
+    score_label = serializers.CharField(allow_null=True, help_text=_LABEL)
+    low_label = serializers.CharField(allow_null=True, help_text=_LABEL)
+    high_label = serializers.CharField(allow_null=True, help_text=_LABEL)
+
+
+class CriterionSerializer(GradeSerializer):
+    name = serializers.CharField()
+
+
+class FlagSerializer(serializers.Serializer[Any]):
+    flag = serializers.ChoiceField([flag.value for flag in Flag], source="value")
+    explanation = serializers.CharField()
+
+
+class ReasonSerializer(serializers.Serializer[Any]):
+    helps = serializers.BooleanField()
+    text = serializers.CharField()
+
+
+class TransitionSerializer(serializers.Serializer[Any]):
+    start = serializers.IntegerField(help_text="In Unicode code points of `text`, from 0.")
+    end = serializers.IntegerField(help_text="Exclusive.")
+
+
+class CoherenceSerializer(serializers.Serializer[Any]):
+    value = serializers.FloatField(help_text="The share of transitions that are smooth.")
+    weakest = TransitionSerializer(
+        many=True, help_text="Sentences that follow badly on the one before, the weakest first."
+    )
+
+
+class ResultSerializer(GradeSerializer):
+    learner = serializers.CharField(source="essay.learner.external_id")
+    model_version = serializers.IntegerField(allow_null=True)
+    criteria = CriterionSerializer(many=True)
+    flags = FlagSerializer(many=True, help_text="Why a person must read it. It then has no score.")
+    standing = _number("Only while there is no model. Higher is better. It is not a mark.")
+    priority = serializers.IntegerField(
+        allow_null=True, help_text="Of an assignment's essays, mark the lowest next."
+    )
+    pending = serializers.BooleanField(help_text="True until a worker has first appraised it.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name in GradeSerializer().fields:
+            fields[name].source = f"overall.{name}"
+        return fields
+
+
+class EssaySerializer(ResultSerializer):
+    id = serializers.IntegerField(source="essay.pk")
+    assignment = serializers.SlugField(source="essay.assignment.slug")
+    text = serializers.CharField(source="essay.text")
+    word_count = serializers.IntegerField(source="essay.word_count")
+    created_at = serializers.DateTimeField(source="essay.created_at")
+    reasons = ReasonSerializer(many=True)
+    coherence = CoherenceSerializer(allow_null=True)
+
+    def to_representation(self, instance: Essay) -> dict[str, Any]:
+        return super().to_representation(Result(instance))
+
+
+class RankedSerializer(ResultSerializer):
+    essay = serializers.IntegerField(source="essay.pk")
+    rank = serializers.IntegerField(
+        allow_null=True, help_text="1 is best. Null while there is nothing to rank it by."
+    )
+    ranked_by = serializers.ChoiceField(GROUNDS, allow_null=True)
+
+
+class RankingSerializer(serializers.Serializer[Any]):
+    results = RankedSerializer(many=True)
+    next = serializers.URLField(allow_null=True, help_text="Always null: a ranking comes whole.")
+    mark_next = serializers.IntegerField(
+        allow_null=True, help_text="The essay to mark next. Null once all are marked."
+    )
+    note = serializers.CharField(help_text="Why the assignment is marked by hand, if it is.")
+    warnings = serializers.ListField(
+        child=serializers.CharField(), help_text="Where the live model falls short."
+    )
