@@ -14,10 +14,12 @@ def test_the_sample_course_is_built_once_and_labelled(db, monkeypatch, settings,
     settings.LINGAUGE_HOME = tmp_path
     monkeypatch.setattr(sample, "HITS_EACH", 1)
     for _ in range(2):
-        course, _ = sample.sample_course(lambda *_: None)
+        course, scale = sample.sample_course(lambda *_: None)
     assert Sentence.objects.playable_in(course).count() == 120
     assert course.learners.filter(is_simulated=True).count() == Hit.objects.count() == 30
-    assert Mark.objects.count() == 30
+    assert Mark.objects.filter(essay__assignment__scale=scale).count() == 30
+    assert Mark.objects.filter(is_mean=True).count() == 3
+    assert sum(assignment.marked_by_hand for assignment in course.assignments.all()) == 1
 
     sign_ins = demo_sign_ins(course)
     assert demo_sign_ins(course) == sign_ins

@@ -69,6 +69,15 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.locator("#clusters .card").first.wait_for()
         assert page.locator("#clusters .card").count() == 4
         assert page.locator("#essays tbody tr").count() == 30
+        page.get_by_role("link", name="Phones at school").click()
+        assert page.locator("#essays").get_by_text("Flagged:").count() >= 2
+        page.get_by_role("link", name="My town").click()
+        page.get_by_role("link", name="Mark this one next").click()
+        page.get_by_text("Place in the class").wait_for()
+        page.get_by_label("Overall").fill("b1")
+        page.keyboard.press("Enter")
+        page.get_by_text("Here is the next one to mark.").wait_for()
+        page.get_by_role("link", name="← Sample course").click()
         page.locator("#class").get_by_role("link", name="Simulated learner 002").click()
         page.get_by_text("from model version 1").wait_for()
 
@@ -85,7 +94,7 @@ def test_a_killed_worker_is_restarted_and_its_job_runs_again(demo, page):
     with demo.serving("demo") as process:
         sign_in(page, demo, "staff")
         page.goto(f"{demo.url}/admin/")
-        page.get_by_role("row", name="Essay model").get_by_role("button").click()
+        page.get_by_role("row", name="Sample scale").get_by_role("button").click()
         running = "SELECT id FROM lms_job WHERE state = 'running' AND kind = 'train'"
         [(job,)] = wait_for(lambda: query(running), seconds=120)
         os.kill(*children(process, "worker training"), signal.SIGKILL)

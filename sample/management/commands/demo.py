@@ -31,6 +31,8 @@ class Command(serve.Command):
             if model.live_id is None:
                 self._wait_for(site, Job.objects.filter(predictor=model))
                 training.retrain(model, by=None)
+        # The other scales stay untrained, to show how a class is ranked before there is a model.
+        models += [Predictor.objects.of(other, ESSAYS) for other in self.course.scales.all()]
         self._wait_for(site, Job.objects.filter(predictor__in=models))
 
     def announce(self, site: Site) -> None:
