@@ -66,7 +66,7 @@ class ResultSerializer(GradeSerializer):
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
-        for name in GradeSerializer().fields:
+        for name in GradeSerializer().get_fields():
             fields[name].source = f"overall.{name}"
         return fields
 
