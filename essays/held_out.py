@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from essays.engine.model import OVERALL
+from essays.engine.targets import OVERALL
 from lms.models import ModelVersion
 
 

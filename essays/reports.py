@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from essays.engine.agreement import agreement
-from essays.engine.model import OVERALL
+from essays.engine.targets import OVERALL
 from essays.models import Scale
 from lms.figures import Breakdown, Metric
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from essays.engine.appraisal import Coherence, Reason, Transition
+from essays.engine.coherence import Coherence, Transition
 from essays.engine.flag import Flag
+from essays.engine.reasons import Reason
 from essays.models import Essay, Mark, Scale, Score, StoredAppraisal
 
 

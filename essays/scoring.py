@@ -8,8 +8,9 @@ from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import stored_analyses, unanalysed
 from essays.engine.analysis import analysis_key
 from essays.engine.appraisal import Appraisal, Script, appraise
-from essays.engine.model import OVERALL, EssayModel
+from essays.engine.model import EssayModel
 from essays.engine.padding import trim
+from essays.engine.targets import OVERALL
 from essays.held_out import held_out_scores
 from essays.models import Assignment, Essay, Scale, Score, StoredAppraisal
 from essays.queueing import batch_of

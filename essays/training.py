@@ -12,6 +12,7 @@ from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.evaluation import Progress, cross_validate
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.engine.targets import OVERALL, TooLittleData
 from essays.held_out import held_out_scores, to_findings
 from essays.models import Essay, Scale
 from essays.models.essays import EssayQuerySet
@@ -70,9 +71,9 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         )
         report("Fitting on all marks", 0.9)
         model = engine.train(data.analyses, data.marks, **options)
-    except engine.TooLittleData as problem:
+    except TooLittleData as problem:
         raise ValidationError(str(problem)) from problem
-    marks = {engine.OVERALL: data.marks} | criteria
+    marks = {OVERALL: data.marks} | criteria
     return Trained(
         model_files.StoredModel(*model.to_stored()),
         engine.FORMAT_VERSION,
@@ -80,7 +81,7 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         engine.resource_versions(),
         reports.held_out_metrics(scale, marks, held_out, data.first_languages),
         to_findings(data.ids, held_out),
-        _extra_losses(data, held_out[engine.OVERALL], live) if live else [],
+        _extra_losses(data, held_out[OVERALL], live) if live else [],
     )
 
 
@@ -90,7 +91,7 @@ def _extra_losses(data: MarkedEssays, scores: np.ndarray, live: ModelVersion) ->
     Nothing is refitted: the live version kept held-out scores for the essays that it learned from,
     and scores the others now.
     """
-    earlier = {pk: found[engine.OVERALL] for pk, found in held_out_scores(live).items()}
+    earlier = {pk: found[OVERALL] for pk, found in held_out_scores(live).items()}
     analyses = zip(data.ids, data.analyses, strict=True)
     if unseen := {pk: analysis for pk, analysis in analyses if pk not in earlier}:
         model = model_files.load(live, engine.EssayModel.from_stored)

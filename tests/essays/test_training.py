@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from essays.engine.model import OVERALL
+from essays.engine.targets import OVERALL
 from essays.marking import hand_in, set_mark
 from essays.models import Essay, Scale, Score, StoredAnalysis
 from essays.reports import held_out_metrics, warnings_about
