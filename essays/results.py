@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from essays.engine.agreement import labelled_interval
 from essays.engine.coherence import Coherence, Transition
 from essays.engine.flag import Flag
 from essays.engine.reasons import Reason
@@ -38,11 +39,11 @@ class Grade:
 
     @property
     def low_label(self) -> str | None:
-        return self.scale.label_for(self.low)
+        return self.scale.label_for(self._ends[0]) if self._ends else None
 
     @property
     def high_label(self) -> str | None:
-        return self.scale.label_for(self.high)
+        return self.scale.label_for(self._ends[1]) if self._ends else None
 
     @property
     def mark_text(self) -> str:
@@ -54,9 +55,15 @@ class Grade:
 
     @property
     def interval_text(self) -> str:
-        if self.low is None or self.high is None:
-            return ""
-        return " to ".join(dict.fromkeys(map(self.scale.show_score, (self.low, self.high))))
+        return " to ".join(dict.fromkeys(map(self.scale.show_score, self._ends)))
+
+    @cached_property
+    def _ends(self) -> tuple[float, ...]:
+        if self.score is None or self.low is None or self.high is None:
+            return ()
+        if self.scale.labels:
+            return labelled_interval(self.score, self.low, self.high)
+        return self.low, self.high
 
 
 class Passage(NamedTuple):

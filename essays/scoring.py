@@ -6,7 +6,7 @@ from functools import cache
 
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import stored_analyses, unanalysed
-from essays.engine.analysis import analysis_key
+from essays.engine.analysis import Analysis, analysis_key
 from essays.engine.appraisal import Appraisal, Script, appraise
 from essays.engine.model import EssayModel
 from essays.engine.padding import trim
@@ -20,6 +20,8 @@ from lms.training import fingerprint
 
 # Raise it when a release changes what is said of an essay, so that stored appraisals lapse.
 APPRAISAL_VERSION = 1
+# Every mark appraises its class again, so that must not read all of a large scale.
+_MOST_FROM_ELSEWHERE = 60
 
 
 def score(job: Job, report: jobs.Report) -> Callable[[], None]:
@@ -37,7 +39,8 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
         scripts = dict(_scripts(assignment, held_out))
         if not scripts or _awaits_analysis(assignment, predictor):  # One may have been damaged.
             continue
-        for pk, found in zip(scripts, appraise([*scripts.values()], load_model()), strict=True):
+        outcome = appraise(list(scripts.values()), load_model(), _marked_elsewhere(assignment))
+        for pk, found in zip(scripts, outcome, strict=True):
             appraisals.append(_appraisal_row(pk, found, basis))
             if version and found.estimates:
                 scores.append(_score_row(pk, found, version))
@@ -98,6 +101,18 @@ def _scripts(
     for pk, text, mark in assignment.essays.order_by("pk").values_list("pk", "text", "mark__value"):
         if pk in analyses:
             yield pk, Script(trim(text, assignment.prompt), analyses[pk], mark, held_out.get(pk))
+
+
+def _marked_elsewhere(assignment: Assignment) -> list[Analysis]:
+    """The scale's latest other marked essays. One that is much like them would teach it little."""
+    if not assignment.essays.filter(mark__isnull=True).exists():
+        return []
+    marked = Essay.objects.in_english().filter(
+        assignment__scale=assignment.scale_id, mark__isnull=False
+    )
+    latest = marked.exclude(assignment=assignment).order_by("-pk").values_list("pk", flat=True)
+    found = stored_analyses(Essay.objects.filter(pk__in=list(latest[:_MOST_FROM_ELSEWHERE])))
+    return [analysis for _, analysis in sorted(found.items()) if analysis.tokens]
 
 
 def _appraisal_row(essay_id: int, found: Appraisal, basis: str) -> StoredAppraisal:

@@ -3,6 +3,8 @@
 A figure that the data leaves undefined is None.
 """
 
+import math
+
 import numpy as np
 
 from essays.engine.metrics import Numbers, pearson, rmse, spearman
@@ -27,6 +29,15 @@ def agreement(
 def to_steps(values: Numbers, lowest: float, step: float) -> np.ndarray:
     """⌊(x − lowest) / step + ½⌋: the nearest step's number. Halves go up, as teachers round."""
     return np.floor((np.asarray(values, dtype=float) - lowest) / step + 0.5 + 1e-9)
+
+
+def labelled_interval(score: float, low: float, high: float) -> tuple[int, int]:
+    """The positions of the first and last label inside an interval, or else nearest the score.
+
+    Rounding the ends outwards would cover far more marks than the interval does.
+    """
+    nearest = int(to_steps([score], 0, 1)[0])
+    return min(math.ceil(low), nearest), max(math.floor(high), nearest)
 
 
 def quadratic_weighted_kappa(marks: Numbers, scores: Numbers) -> float | None:

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
+from essays.engine.parsing import MAX_ESSAY_CHARACTERS, why_too_long
 from essays.models.scales import Scale
 from lms.models import Course
 from lms.models.courses import validate_language
@@ -42,6 +43,8 @@ class Assignment(models.Model):
         return f"{reverse('course', args=[self.course.slug])}?assignment={self.slug}#essays"
 
     def clean(self) -> None:
+        if why_too_long(self.prompt):
+            raise ValidationError({"prompt": f"Use at most {MAX_ESSAY_CHARACTERS:,} characters."})
         if self.scale_id and self.course_id and self.course not in self.scale.courses.all():
             raise ValidationError({"scale": "Share this scale with the course first."})
 

@@ -21,7 +21,7 @@ def queued_batches():
 
 def test_a_class_is_analysed_in_batches_and_appraised_once(assignment, analysed, monkeypatch):
     passes, appraise = [], scoring.appraise
-    monkeypatch.setattr(scoring, "appraise", lambda s, m: passes.append(len(s)) or appraise(s, m))
+    monkeypatch.setattr(scoring, "appraise", lambda *a: passes.append(len(a[0])) or appraise(*a))
     for row in ESSAYS[:30]:
         write(assignment, row["text"])
     assert len(queued_batches()) >= 4

@@ -23,8 +23,8 @@ class GradeSerializer(serializers.Serializer[Any]):
     high = _number("Where the score's 80% interval ends.")
     mark_label = serializers.CharField(allow_null=True, help_text=_LABEL)
     score_label = serializers.CharField(allow_null=True, help_text=_LABEL)
-    low_label = serializers.CharField(allow_null=True, help_text=_LABEL)
-    high_label = serializers.CharField(allow_null=True, help_text=_LABEL)
+    low_label = serializers.CharField(allow_null=True, help_text="The interval's first label.")
+    high_label = serializers.CharField(allow_null=True, help_text="The interval's last label.")
 
 
 class CriterionSerializer(GradeSerializer):

@@ -4,6 +4,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from essays.engine.agreement import (
     agreement,
+    labelled_interval,
     quadratic_weighted_kappa,
     standardised_mean_difference,
     to_steps,
@@ -28,6 +29,11 @@ def test_kappa_is_cohens_even_where_a_step_goes_unused():
 
 def test_halves_round_up():
     assert to_steps([0.05, 0.15, 0.25, 0.349], lowest=0, step=0.1).tolist() == [1, 2, 3, 3]
+
+
+def test_an_interval_names_the_labels_inside_it_and_always_the_scores():
+    assert labelled_interval(2.4, low=1.3, high=3.6) == (2, 3)
+    assert labelled_interval(2.4, low=2.2, high=2.7) == (2, 2)
 
 
 def test_a_groups_difference_is_in_everyones_standard_deviations():
