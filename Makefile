@@ -10,7 +10,7 @@ install = $(if $(strip $(SOURCES)),,$(INSTALL) --torch-backend cpu $(1) ||) $(IN
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 
-.PHONY: demo test test-all lint bench pins
+.PHONY: demo test test-all lint bench probes pins
 
 demo: .venv/installed
 	@$(BIN)/python manage.py demo --port $(PORT)
@@ -31,6 +31,11 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.crf_training $(if $(TEXTS),--texts $(TEXTS))
 	$(BIN)/python -m benchmarks.crf_likelihood
 	$(BIN)/python -m benchmarks.essay_ranker
+	$(BIN)/python -m benchmarks.essay_analysis
+	$(BIN)/python -m benchmarks.essay_jobs $(if $(ESSAYS),--essays $(ESSAYS))
+
+probes: .venv/installed
+	$(BIN)/python -m essays.engine.probe_training
 
 pins: .venv/installed-dev
 	$(PIN) --extra test --output-file requirements.txt

@@ -5,9 +5,7 @@ have `score`, `first_language` and `prompt`. Its essays are taken to be honest.
 """
 
 import argparse
-import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -16,19 +14,20 @@ from string import ascii_lowercase
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks.corpora import MIN_GROUP, analysed, groups_in
 from essays.engine.analysis import Analysis
 from essays.engine.flag import Flag
 from essays.engine.flags import flags_of
 from essays.engine.padding import Trimmed, trim
 from essays.engine.parsing import MAX_ESSAY_CHARACTERS
 from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
+from essays.engine.standing import standing
+from essays.essay_files import read_essays, trimmed
 from language.lexicon import dictionary, words_in
 from language.threads import one_thread
 
 CLASS_SIZE = 30
 INTRUDERS = 3
-MIN_GROUP = 30
-SCORE_BANDS = 4
 
 PROMPT = (
     "Some towns have closed their centres to private cars. Others believe that this harms shops "
@@ -37,6 +36,14 @@ PROMPT = (
 CONNECTIVES = (
     "moreover, furthermore, however, in addition, nevertheless, on the other hand, therefore, "
     "consequently, for example, in conclusion, as a result, firstly"
+)
+WAFFLE = (
+    "This is a very important question in the modern world.",
+    "There are many different opinions about it, and each has its advantages.",
+    "It is necessary to consider all the aspects of the situation carefully.",
+    "Nobody can deny that this matter affects our society in numerous ways.",
+    "That is all that I would like to say about this subject.",
+    "Many people have thought about it for a long time.",
 )
 FOREIGN = (
     "El verano pasado fuimos al pueblo de mis abuelos. Hacía mucho calor y no salimos de casa.",
@@ -107,6 +114,7 @@ PADDING: dict[str, Game] = {
     "its own words": lambda text, r: listed([w for w in words_in(text) if len(w) > 4] or ["a"], r),
     "connectives": lambda _, random: listed(CONNECTIVES.split(", "), random),
     "the prompt": lambda *_: PROMPT,
+    "new but empty sentences": lambda _, r: " ".join(r.permutation(WAFFLE)[: r.integers(1, 6)]),
     "another language": lambda _, random: pick(FOREIGN, random),
     "gibberish": lambda _, random: listed(gibberish(random), random),
     "numbers": lambda _, random: listed(random.integers(10_000, size=60).astype(str), random),
@@ -131,12 +139,6 @@ def padded(text: str, padding: str, random: Generator) -> str:
     return text[:at] + (" " if text[at:].startswith(" ") else gap) + padding + text[at:]
 
 
-def analysed(essays: Sequence[Trimmed]) -> list[Analysis]:
-    from essays.analyses import analyse_texts
-
-    return analyse_texts([essay.text for essay in essays], lambda _: None)
-
-
 def flagged_alone(essays: Sequence[Trimmed]) -> list[bool]:
     pairs = zip(essays, analysed(essays), strict=True)
     return [bool(flags_of([essay], [analysis])[0]) for essay, analysis in pairs]
@@ -151,23 +153,10 @@ def show(label: str, *columns: Sequence[bool], at_least: int = 1) -> None:
     print(f"  {label:<36}{len(columns[0]):7,}{shares or '   too few to tell'}")
 
 
-def levels_of(scores: Sequence[str]) -> list[str]:
-    """Labels as they are, and numbers as bands of about equal size."""
-    try:
-        marks = np.array([score for score in scores if score], float)
-    except ValueError:
-        return list(scores)
-    if not len(marks):
-        return list(scores)
-    edges = np.unique(np.quantile(marks, np.arange(SCORE_BANDS) / SCORE_BANDS, method="lower"))
-    bands = [f"{number}: from {edge:g}" for number, edge in enumerate(edges, start=1)]
-    return [score and bands[np.searchsorted(edges, float(score), "right") - 1] for score in scores]
-
-
 def show_honest(
     essays: Sequence[Trimmed],
     analyses: Sequence[Analysis],
-    groupings: dict[str, list[str]],
+    groups: dict[str, list[int]],
     random: Generator,
 ) -> list[Flags]:
     whole, in_classes = flags_of(essays, analyses), [()] * len(essays)
@@ -182,13 +171,12 @@ def show_honest(
     show("any flag", *([bool(flags) for flags in setting] for setting in settings))
     for flag in Flag:
         show(flag, *([flag in flags for flags in setting] for setting in settings))
-    for name, labels in groupings.items():
-        groups = defaultdict(list)
-        for row, label in enumerate(labels):
-            groups[label].append(row)
-        for label in sorted(filter(None, groups)):
-            columns = ([bool(setting[row]) for row in groups[label]] for setting in settings)
-            show(f"{name} {label}", *columns, at_least=MIN_GROUP)
+    for name, rows in groups.items():
+        show(
+            name,
+            *([bool(setting[row]) for row in rows] for setting in settings),
+            at_least=MIN_GROUP,
+        )
     show("(trimmed at all)", [bool(essay.removals) for essay in essays])
     return whole
 
@@ -201,14 +189,15 @@ def show_gaming(sample: Sequence[Analysis], random: Generator) -> None:
     print("Replaced essays flagged")
     for kind, game in REPLACEMENTS.items():
         show(kind, flagged_alone([gamed(game(essay.text, random), kind) for essay in sample]))
-    print("Padded essays: trimmed to the original; flagged; one or the other")
+    print("Padded essays: trimmed to the original; flagged; unflagged and standing higher")
     for kind, game in PADDING.items():
         essays = [gamed(padded(a.text, game(a.text, random), random), kind) for a in sample]
         exact = [essay.text == a.text for essay, a in zip(essays, sample, strict=True)]
         # The prompt is not these essays' own, so being off-topic would prove nothing.
-        found = (flags_of([e], [a])[0] for e, a in zip(essays, analysed(essays), strict=True))
-        flagged = [bool(set(flags) - {Flag.OFF_TOPIC}) for flags in found]
-        show(kind, exact, flagged, np.logical_or(exact, flagged))
+        analyses = analysed(essays)
+        found = (flags_of([e], [a])[0] for e, a in zip(essays, analyses, strict=True))
+        flagged = np.array([bool(set(flags) - {Flag.OFF_TOPIC}) for flags in found])
+        show(kind, exact, flagged, ~flagged & (standing(analyses, []) > standing(sample, [])))
 
 
 def show_off_topic(
@@ -235,32 +224,22 @@ def show_off_topic(
 
 
 def measure(path: Path, sample_size: int) -> None:
-    from essays.essay_files import read_essays
-
     random = np.random.default_rng(0)
     rows = [row for row in read_essays(path, []) if row["text"]]
-    essays = [trim(row["text"], row["prompt"]) for row in rows]
+    essays = trimmed(rows)
     analyses = analysed(essays)
-    groupings = {
-        "level": levels_of([row["score"] for row in rows]),
-        "first language": [row["first_language"] for row in rows],
-    }
     print(f"\n{path.name}")
-    flags = show_honest(essays, analyses, groupings, random)
+    flags = show_honest(essays, analyses, groups_in(rows), random)
     unflagged = [row for row in random.permutation(len(rows)) if not flags[row]]
     show_gaming([analyses[row] for row in unflagged[:sample_size]], random)
     show_off_topic(essays, analyses, sample_size, random)
 
 
 def main() -> None:
-    import django
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--sample", type=int, default=100, help="essays to game in each way")
     arguments = parser.parse_args()
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lms.settings")
-    django.setup()
     for path in arguments.files:
         measure(path, arguments.sample)
 

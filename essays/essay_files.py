@@ -1,6 +1,5 @@
 """Reads tables of essays, and of their marks."""
 
-import math
 from argparse import ArgumentTypeError
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from essays.engine.agreement import labelled_interval, to_steps
 from essays.engine.appraisal import Estimate
 from essays.engine.labels import usual_order
 from essays.engine.padding import Trimmed, trim
@@ -26,11 +26,8 @@ class MarkColumn(NamedTuple):
         score, low, high = np.array(estimate, dtype=float)
         if not self.labels:
             return [f"{number:.4f}" for number in (score, low, high)]
-        # Rounding the ends outwards would cover far more than four marks in five.
-        nearest = round(score)
-        places = nearest, min(math.ceil(low), nearest), max(math.floor(high), nearest)
-        places = np.clip(places, 0, len(self.labels) - 1).tolist()
-        return [spreadsheet_text(self.labels[place]) for place in places]
+        places = [int(to_steps([score], 0, 1)[0]), *labelled_interval(score, low, high)]
+        return [spreadsheet_text(self.labels[n]) for n in np.clip(places, 0, len(self.labels) - 1)]
 
 
 def read_essays(path: Path, columns: Sequence[str]) -> list[Row]:

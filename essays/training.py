@@ -60,6 +60,7 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         "criteria": criteria,
         "preset": preset,
         "bounds": (scale.minimum, scale.maximum),
+        "labelled": bool(scale.labels),
         "groups": data.authors,
     }
     try:

@@ -11,7 +11,7 @@ from essays.engine import presets
 from essays.engine.analysis import Analysis
 from essays.engine.folds import Split, number_authors, splits
 from essays.engine.groups import Block, FeatureGroup, extract_all
-from essays.engine.metrics import Numbers, paired_p_value, pearson, rmse, spearman
+from essays.engine.metrics import Numbers, paired_p_value, pearson, spearman
 from essays.engine.presets import BASELINE, DEFAULT_PRESET, Preset, groups_of
 from essays.engine.scorer import Scorer
 from essays.engine.targets import (
@@ -109,14 +109,6 @@ def cross_validate(
     variants, targets = [groups_of(preset)], checked_targets(marks, criteria, len(analyses), bounds)
     scale_of = partial(scale, bounds=bounds, labelled=labelled)
     return _out_of_fold(analyses, targets, variants, scale_of, groups, folds, seed, progress)[0]
-
-
-def summarise(marks: Numbers, scores: Numbers) -> dict[str, float | None]:
-    return {
-        "pearson": pearson(marks, scores),
-        "spearman": spearman(marks, scores),
-        "rmse": rmse(marks, scores),
-    }
 
 
 def feature_table(

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from essays.engine.evaluation import cross_validate, feature_table, summarise
+from essays.engine.evaluation import cross_validate, feature_table
 from essays.engine.folds import number_authors, splits
+from essays.engine.metrics import pearson
 from essays.engine.model import train
 from essays.engine.presets import BASELINE, PRESETS
 from essays.engine.targets import MIN_MARKS, OVERALL, TooLittleData
@@ -41,7 +42,7 @@ def test_each_fold_is_scored_by_a_model_trained_without_it(marked):
 def test_random_marks_cannot_be_predicted(marked, unseen):
     essays = marked[0] + unseen[0]
     marks = np.random.default_rng(0).normal(size=len(essays))
-    assert summarise(marks, cross_validate(essays, marks)[OVERALL])["pearson"] < 0.3
+    assert pearson(marks, cross_validate(essays, marks)[OVERALL]) < 0.3
 
 
 @pytest.mark.parametrize("marks", [range(MIN_MARKS), [1] * (MIN_MARKS - 1) + [2]])
@@ -76,7 +77,7 @@ def test_the_table_sets_our_figures_beside_the_slides(marked):
     assert len({row.pearson for row in rows}) == 18
     assert (
         rows[-1].pearson
-        == summarise(marked[1], cross_validate(*marked, preset="paper")[OVERALL])["pearson"]
+        == pearson(marked[1], cross_validate(*marked, preset="paper")[OVERALL])
         > 0.9
     )
     assert rows[0].pearson_p_value is rows[0].spearman_p_value is None
