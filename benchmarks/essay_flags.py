@@ -16,11 +16,12 @@ from numpy.random import Generator
 
 from benchmarks.corpora import MIN_GROUP, analysed, groups_in
 from essays.engine.analysis import Analysis
+from essays.engine.coherence import coherence_of
 from essays.engine.flag import Flag
 from essays.engine.flags import flags_of
 from essays.engine.padding import Trimmed, trim
 from essays.engine.parsing import MAX_ESSAY_CHARACTERS
-from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
+from essays.engine.scrambles import WORD_SCRAMBLES, plant, scramble_sentences
 from essays.engine.standing import standing
 from essays.essay_files import read_essays, trimmed
 from language.lexicon import dictionary, words_in
@@ -28,6 +29,7 @@ from language.threads import one_thread
 
 CLASS_SIZE = 30
 INTRUDERS = 3
+HOST_SENTENCES = 10
 
 PROMPT = (
     "Some towns have closed their centres to private cars. Others believe that this harms shops "
@@ -200,6 +202,23 @@ def show_gaming(sample: Sequence[Analysis], random: Generator) -> None:
         show(kind, exact, flagged, ~flagged & (standing(analyses, []) > standing(sample, [])))
 
 
+def show_strays(sample: Sequence[Analysis], random: Generator) -> None:
+    hosts = [essay for essay in sample if len(essay.written_sentences) >= HOST_SENTENCES]
+    prose = [[s for s in e.sentence_texts if s.endswith(".") and s.count(" ") >= 7] for e in hosts]
+    pairs = [
+        (host, pick(some, random)) for host, some in zip(hosts[1:], prose, strict=False) if some
+    ]
+    essays = [trim(plant(host, [stray], random)) for host, stray in pairs]
+    first, among = [], []
+    for essay, analysis, (_, stray) in zip(essays, analysed(essays), pairs, strict=True):
+        _, weakest = coherence_of(analysis, essay.original) or (None, ())
+        found = [stray in essay.original[start:end] for start, end in weakest]
+        first.append(any(found[:1]))
+        among.append(any(found))
+    print("A sentence from another essay: the weakest transition; among those shown")
+    show("planted", first, among)
+
+
 def show_off_topic(
     essays: Sequence[Trimmed], analyses: Sequence[Analysis], classes: int, random: Generator
 ) -> None:
@@ -231,7 +250,9 @@ def measure(path: Path, sample_size: int) -> None:
     print(f"\n{path.name}")
     flags = show_honest(essays, analyses, groups_in(rows), random)
     unflagged = [row for row in random.permutation(len(rows)) if not flags[row]]
-    show_gaming([analyses[row] for row in unflagged[:sample_size]], random)
+    sample = [analyses[row] for row in unflagged[:sample_size]]
+    show_gaming(sample, random)
+    show_strays(sample, random)
     show_off_topic(essays, analyses, sample_size, random)
 
 

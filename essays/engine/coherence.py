@@ -11,6 +11,7 @@ from essays.engine.parsing import Span
 
 _FEWEST_SENTENCES = 4
 _WEAKEST_SHOWN = 3
+_LEAST_CHANCE_SHOWN = 0.15
 _FEWEST_WORDS = 4  # A greeting, a heading or a signature follows on from nothing.
 
 
@@ -31,12 +32,14 @@ def coherence_of(analysis: Analysis, original: str) -> Coherence | None:
     from scipy.special import expit
 
     spans = analysis.written_sentences
-    long_enough = [len(analysis.text[start:end].split()) >= _FEWEST_WORDS for start, end in spans]
+    long_enough = [len(sentence.split()) >= _FEWEST_WORDS for sentence in analysis.sentence_texts]
     judged = [n for n in range(1, len(spans)) if long_enough[n - 1] and long_enough[n]]
     if len(judged) + 1 < _FEWEST_SENTENCES:
         return None
-    jolts = analysis.encoding.jolts.astype(float)
-    weakest = sorted((n for n in judged if jolts[n] > 0), key=lambda n: -jolts[n])[:_WEAKEST_SHOWN]
+    # Jolts judge the whole text better, and strays say better where it breaks.
+    jolts, strays = analysis.encoding.jolts.astype(float), analysis.encoding.strays
+    doubtful = [n for n in judged if expit(strays[n]) >= _LEAST_CHANCE_SHOWN]
+    weakest = sorted(doubtful, key=lambda n: -strays[n])[:_WEAKEST_SHOWN]
     return Coherence(
         float(np.mean(expit(-jolts[judged]))),
         _located([spans[n] for n in weakest], analysis.text, original),

@@ -6,7 +6,8 @@ from essays.engine.analysis import Analysis
 from essays.engine.mistakes import Mistake
 from essays.engine.proficiency import mistake_rates, proficiency
 
-_WORDS_LIMIT = 0.77
+_SCRAMBLED_LIMIT = 0.9
+_SWAPPED_LIMIT = 0.95
 _SENTENCES_LIMIT = 3.5
 
 
@@ -14,7 +15,11 @@ def has_scrambled_words(analysis: Analysis) -> bool:
     """A beginner's words can be as jumbled, but then they are also misspelt and misinflected."""
     rates = np.sqrt(analysis.read(mistake_rates))
     unlike_a_beginner = rates[Mistake.WORDING] - rates[Mistake.SPELLING] - rates[Mistake.WORD_FORM]
-    return bool(float(analysis.encoding.scrambled) + unlike_a_beginner > _WORDS_LIMIT)
+    excesses = (
+        float(analysis.encoding.scrambled) - _SCRAMBLED_LIMIT,
+        float(analysis.encoding.swapped) - _SWAPPED_LIMIT,
+    )
+    return bool(max(excesses) + 2 * unlike_a_beginner > 0)
 
 
 def has_scrambled_sentences(analysis: Analysis) -> bool:

@@ -17,8 +17,12 @@ class Encoding(NamedTuple):
     style: np.ndarray  # The mean state, in standard deviations from the mean anchor essay.
     level: np.ndarray  # From 1 for A1 to 6 for C2.
     mistakes: np.ndarray  # For each token, the chance of each `Mistake`.
-    scrambled: np.ndarray  # The mean chance that a token is out of place.
-    jolts: np.ndarray  # For each written sentence, the log odds that it does not follow.
+    # The mean chance that a token was scrambled, and that it was swapped.
+    scrambled: np.ndarray
+    swapped: np.ndarray
+    # For each written sentence, the log odds that it was shuffled, and that it is a stray.
+    jolts: np.ndarray
+    strays: np.ndarray
     order: np.ndarray  # Three signs that the sentences are in order, each 0 for a random one.
 
 
@@ -32,7 +36,9 @@ def encoding_of(parse: Parse, probes: Probes) -> Encoding:
         level=probes.level(states.mean),
         mistakes=wrong[:, None] * softmax(probes.kind_of_mistake(states.tokens), axis=1),
         scrambled=expit(probes.scrambled(states.tokens)).sum() / max(len(wrong), 1),
+        swapped=expit(probes.swapped(states.tokens)).sum() / max(len(wrong), 1),
         jolts=probes.jolt(sentence_order.join_cues(states)),
+        strays=probes.stray(sentence_order.stray_cues(parse, states)),
         order=np.array(
             [
                 sentence_order.placement(probes.place(sentence_order.place_cues(states))),

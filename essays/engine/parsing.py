@@ -57,6 +57,10 @@ class Parse:
                 spans[-1] = (spans[-1][0], end)
         return spans
 
+    @property
+    def sentence_texts(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.written_sentences]
+
     def read(self, reader: Callable[[Self], Reading]) -> Reading:
         """`reader(self)`, worked out once: a training job tests, fits and scores the same essays.
 

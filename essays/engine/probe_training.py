@@ -5,7 +5,7 @@ Those of the default encoder are packaged. `make probes` fits them again.
 
 import logging
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,13 @@ from essays.engine.anchors import CONTENT, Anchor, anchors
 from essays.engine.mistakes import CORRECT, mistakes_in
 from essays.engine.parsing import Parse, parse
 from essays.engine.probes import Probe, Probes, Scaling
-from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
+from essays.engine.scrambles import (
+    WORD_SCRAMBLES,
+    Scramble,
+    plant,
+    scramble_sentences,
+    swap_within_part_of_speech,
+)
 from essays.engine.states import States, states_of
 from language import text_encoder
 from language.cache import cached_folder
@@ -27,6 +33,7 @@ logger = logging.getLogger(__name__)
 # Raise it with any change to the probes. Stored `full` models need the ones that they learned with.
 VERSION = 1
 _ORDERS_EACH = 2
+_SENTENCES_PER_STRAY = 5
 _LEVEL_PENALTY = 300
 
 
@@ -52,24 +59,29 @@ def fit_probes(essays: Sequence[Anchor]) -> Probes:
     corrections = parse(essay.corrected for essay in essays)
     mistakes = np.concatenate(list(map(mistakes_in, parses, corrections)))
     wrong = mistakes != CORRECT
+    swap_in_sentences = partial(swap_within_part_of_speech, across=False)
     with one_thread():
         return Probes(
             _fitted(Ridge(_LEVEL_PENALTY), means, np.array([essay.level for essay in essays])),
             # Held back hard: real learners' mistakes differ in detail from the anchors'.
             _classifier(tokens, wrong, cost=1e-4),
             _classifier(tokens[wrong], mistakes[wrong], cost=3e-3),
-            _scramble_probe(parses, tokens),
+            _scramble_probe(parses, tokens, list(WORD_SCRAMBLES.values()), cost=3e-3),
+            _scramble_probe(parses, tokens, [swap_in_sentences], cost=3e-2),
             *_order_probes(parses, states),
+            _stray_probe(parses),
             Scaling.of(means),
             Scaling.of(tokens),
         )
 
 
-def _scramble_probe(parses: Sequence[Parse], honest: np.ndarray) -> Probe:
-    random, scrambles = np.random.default_rng(0), list(WORD_SCRAMBLES.values())
+def _scramble_probe(
+    parses: Sequence[Parse], honest: np.ndarray, scrambles: Sequence[Scramble], *, cost: float
+) -> Probe:
+    random = np.random.default_rng(0)
     texts = [scrambles[n % len(scrambles)](essay, random) for n, essay in enumerate(parses)]
     scrambled = np.concatenate([s.tokens for s in map_in_threads(states_of, list(parse(texts)))])
-    return _telling_apart(honest[::2], scrambled[::2], cost=3e-3)
+    return _telling_apart(honest[::2], scrambled[::2], cost=cost)
 
 
 def _order_probes(parses: Sequence[Parse], states: Sequence[States]) -> tuple[Probe, Probe]:
@@ -81,9 +93,9 @@ def _order_probes(parses: Sequence[Parse], states: Sequence[States]) -> tuple[Pr
     for original, shuffled, read in zip(
         originals, shuffles, map_in_threads(states_of, shuffles), strict=True
     ):
-        known = {sentence: n for n, sentence in enumerate(_sentences(original))}
+        known = {sentence: n for n, sentence in enumerate(original.sentence_texts)}
         # One with no full stop has run into its new neighbour, and is not found.
-        sources = np.array([known.get(sentence, np.nan) for sentence in _sentences(shuffled)])
+        sources = np.array([known.get(sentence, np.nan) for sentence in shuffled.sentence_texts])
         found = np.isfinite(sources)
         jolts.append(sentence_order.join_cues(read)[np.diff(sources, prepend=-1) != 1])
         cues.append(sentence_order.place_cues(read)[found])
@@ -95,8 +107,24 @@ def _order_probes(parses: Sequence[Parse], states: Sequence[States]) -> tuple[Pr
     )
 
 
-def _sentences(essay: Parse) -> list[str]:
-    return [essay.text[start:end] for start, end in essay.written_sentences]
+def _stray_probe(parses: Sequence[Parse]) -> Probe:
+    """Learned from essays that are in order but for sentences planted from other essays."""
+    random, texts, planted = np.random.default_rng(0), [], []
+    for row, essay in enumerate(parses):
+        # Anchors on one task are neighbours in the file, so some strays are on the topic.
+        donors = (parses[(row + step) % len(parses)] for step in (1, random.integers(2, 100)))
+        strays = [s for donor in donors for s in donor.sentence_texts if s.endswith(".")]
+        count = (len(essay.written_sentences) - 1) // _SENTENCES_PER_STRAY
+        planted.append(random.permutation(strays)[:count].tolist())
+        texts.append(plant(essay, planted[-1], random))
+    essays = list(parse(texts))
+    cues = map(sentence_order.stray_cues, essays, map_in_threads(states_of, essays))
+    is_stray = [
+        sentence in strays
+        for essay, strays in zip(essays, planted, strict=True)
+        for sentence in essay.sentence_texts
+    ]
+    return _classifier(np.concatenate(list(cues)), np.array(is_stray), cost=1e-3)
 
 
 def _telling_apart(usual: np.ndarray, odd: np.ndarray, *, cost: float) -> Probe:

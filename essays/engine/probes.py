@@ -32,9 +32,11 @@ class Probes(NamedTuple):
     mistake: Probe
     kind_of_mistake: Probe
     scrambled: Probe
+    swapped: Probe  # With another of its part of speech, which leaves the grammar standing.
     # Of a sentence:
     jolt: Probe  # That it was not written to follow the one before.
     place: Probe
+    stray: Probe  # That it belongs in another essay.
     # How the anchors' states vary.
     essays: Scaling
     tokens: Scaling

@@ -63,6 +63,15 @@ def scramble_sentences(parse: Parse, random: Generator) -> str:
     return _refilled(parse.text, spans, sentences)
 
 
+def plant(parse: Parse, strays: Sequence[str], random: Generator) -> str:
+    """Puts each stray sentence before one of the text's own, though not before the first."""
+    text, starts = parse.text, [start for start, _ in parse.written_sentences[1:]]
+    places = sorted(random.permutation(starts)[: len(strays)], reverse=True)
+    for start, stray in zip(places, strays, strict=True):
+        text = f"{text[:start]}{stray} {text[start:]}"
+    return text
+
+
 def _slots(parse: Parse, pattern: re.Pattern[str]) -> list[_Slot]:
     token_starts = [start for start, _ in parse.offsets]
     sentence_starts = [start for start, _ in parse.sentences]

@@ -19,6 +19,16 @@ def join_cues(states: States) -> np.ndarray:
     return np.hstack([states.openings, states.endings])
 
 
+def stray_cues(parse: Parse, states: States) -> np.ndarray:
+    """A row for each sentence: its states, and its cosines with the sentences around it."""
+    cosines = []
+    for sentences in (topics(parse), states.sentences):
+        units = _unit(sentences - sentences.sum(axis=0) / max(len(sentences), 1))
+        cosines += [(units * np.roll(units, shift, axis=0)).sum(axis=1) for shift in (-2, -1, 1, 2)]
+        cosines += [(_unit(sentences) * _unit(sentences.sum(axis=0) - sentences)).sum(axis=1)]
+    return np.column_stack([place_cues(states), *cosines])
+
+
 def place_cues(states: States) -> np.ndarray:
     """A row for each sentence: how it differs from the essay's others."""
     cues = np.hstack([states.sentences, states.openings])

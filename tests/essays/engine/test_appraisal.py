@@ -79,17 +79,11 @@ def test_reasons_name_the_fault_and_quote_it():
 
 
 def test_a_stray_sentence_is_located_in_the_text_as_it_was_typed():
-    stray, following = (
-        "That is why he’s  never kept rabbits again.",
-        "They’d  had to share three boats",
-    )
-    typed = LETTER.replace("They had to share three boats", f"{stray} {following}").replace(
-        "\n", " \r\n\r\n"
-    )
+    stray = "That is why he’s  never kept rabbits on the farm again."
+    typed = LETTER.replace("They had", f"{stray} They had").replace("\n", " \r\n\r\n")
     smooth, broken = (appraisal.coherence for appraisal in appraised([LETTER, typed]))
     assert broken.value < smooth.value
-    quoted = typed[slice(*broken.weakest[0])]
-    assert quoted == stray or (quoted.startswith(following) and quoted.endswith("the beach."))
+    assert typed[slice(*broken.weakest[0])] == stray
 
 
 def test_a_short_text_has_no_coherence():
