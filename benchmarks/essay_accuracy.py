@@ -53,7 +53,7 @@ def show(label: str, figures: Sequence[float | None]) -> None:
 def show_few_marks(analyses: Sequence[Analysis], column: MarkColumn, flagged: np.ndarray) -> None:
     print(f"ρ; ρ with flagged essays last; RMSE; share inside the interval. Means of {DRAWS} draws")
     marks = column.values
-    show("no marks", orders(marks, standing(analyses, []), flagged))
+    show("no marks", orders(marks, standing(analyses), flagged))
     for count in (count for count in FEW_MARKS if count <= len(marks) / 2):
         for how in ("random", "suggested") if count < SUGGESTED_FROM else ("random",):
             random, results = np.random.default_rng(0), []

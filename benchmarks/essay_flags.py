@@ -199,7 +199,7 @@ def show_gaming(sample: Sequence[Analysis], random: Generator) -> None:
         analyses = analysed(essays)
         found = (flags_of([e], [a])[0] for e, a in zip(essays, analyses, strict=True))
         flagged = np.array([bool(set(flags) - {Flag.OFF_TOPIC}) for flags in found])
-        show(kind, exact, flagged, ~flagged & (standing(analyses, []) > standing(sample, [])))
+        show(kind, exact, flagged, ~flagged & (standing(analyses) > standing(sample)))
 
 
 def show_strays(sample: Sequence[Analysis], random: Generator) -> None:

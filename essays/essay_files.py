@@ -12,6 +12,7 @@ from essays.engine.appraisal import Estimate
 from essays.engine.labels import usual_order
 from essays.engine.padding import Trimmed, trim
 from essays.engine.parsing import why_too_long
+from essays.engine.targets import LARGEST_MARK
 from lms.tables import Row, read_table, spreadsheet_text
 
 LABELS_HELP = "the marks' labels, lowest first, between commas; CEFR and letter grades need none"
@@ -59,7 +60,9 @@ def marks_in(rows: Sequence[Row], target: str, labels: Sequence[str] = ()) -> Ma
 
     def value(row: Row) -> float:
         if not labels:
-            return row.number(target)
+            if abs(number := row.number(target)) > LARGEST_MARK:
+                raise row.error(f"The {target} {number:g} is too large to be a mark.")
+            return number
         if row[target].casefold() not in places:
             raise row.error(
                 f"The {target} “{row[target][:40]}” is not one of: {', '.join(labels)}."

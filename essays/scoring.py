@@ -6,10 +6,11 @@ from functools import cache
 
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import stored_analyses, unanalysed
-from essays.engine.analysis import Analysis, analysis_key
+from essays.engine.analysis import analysis_key
 from essays.engine.appraisal import Appraisal, Script, appraise
 from essays.engine.model import EssayModel
 from essays.engine.padding import trim
+from essays.engine.standing import Marked
 from essays.engine.targets import OVERALL
 from essays.held_out import held_out_scores
 from essays.models import Assignment, Essay, Scale, Score, StoredAppraisal
@@ -103,16 +104,17 @@ def _scripts(
             yield pk, Script(trim(text, assignment.prompt), analyses[pk], mark, held_out.get(pk))
 
 
-def _marked_elsewhere(assignment: Assignment) -> list[Analysis]:
+def _marked_elsewhere(assignment: Assignment) -> list[Marked]:
     """The scale's latest other marked essays. One that is much like them would teach it little."""
     if not assignment.essays.filter(mark__isnull=True).exists():
         return []
     marked = Essay.objects.in_english().filter(
         assignment__scale=assignment.scale_id, mark__isnull=False
     )
-    latest = marked.exclude(assignment=assignment).order_by("-pk").values_list("pk", flat=True)
-    found = stored_analyses(Essay.objects.filter(pk__in=list(latest[:_MOST_FROM_ELSEWHERE])))
-    return [analysis for _, analysis in sorted(found.items()) if analysis.tokens]
+    latest = marked.exclude(assignment=assignment).order_by("-pk").values_list("pk", "mark__value")
+    marks = dict(latest[:_MOST_FROM_ELSEWHERE])
+    found = stored_analyses(Essay.objects.filter(pk__in=marks))
+    return [(analysis, marks[pk]) for pk, analysis in sorted(found.items()) if analysis.tokens]
 
 
 def _appraisal_row(essay_id: int, found: Appraisal, basis: str) -> StoredAppraisal:

@@ -13,7 +13,7 @@ from essays.engine.flags import flags_of
 from essays.engine.model import EssayModel
 from essays.engine.padding import Trimmed
 from essays.engine.reasons import Reason, reasons_for
-from essays.engine.standing import standing, to_mark_next
+from essays.engine.standing import Marked, standing, to_mark_next
 from essays.engine.targets import OVERALL
 
 SUGGESTIONS = 20
@@ -47,8 +47,9 @@ class Appraisal:
 
 
 def appraise(
-    scripts: Sequence[Script], model: EssayModel | None, marked_elsewhere: Sequence[Analysis] = ()
+    scripts: Sequence[Script], model: EssayModel | None, marked_elsewhere: Sequence[Marked] = ()
 ) -> list[Appraisal]:
+    """`marked_elsewhere` are other essays on the scale. They move standings and suggestions."""
     flags = flags_of([s.trimmed for s in scripts], [s.analysis for s in scripts])
     sound = [script for script, found in zip(scripts, flags, strict=True) if not found]
     appraised = iter(_appraise_sound(sound, model, marked_elsewhere))
@@ -56,16 +57,17 @@ def appraise(
 
 
 def _appraise_sound(
-    scripts: Sequence[Script], model: EssayModel | None, marked_elsewhere: Sequence[Analysis]
+    scripts: Sequence[Script], model: EssayModel | None, marked_elsewhere: Sequence[Marked]
 ) -> list[Appraisal]:
     analyses = [script.analysis for script in scripts]
+    marked = [*marked_elsewhere, *((s.analysis, s.mark) for s in scripts if s.mark is not None)]
     if model:
         estimates = _estimates(scripts, model)
         scores = np.array([estimate[OVERALL].score for estimate in estimates])
     else:
         estimates = [{} for _ in scripts]
-        scores = standing(analyses, [script.mark for script in scripts])
-    reasons, priorities = reasons_for(analyses, scores), _priorities(scripts, marked_elsewhere)
+        scores = standing(analyses, marked)
+    reasons, priorities = reasons_for(analyses, scores), _priorities(scripts, marked)
     return [
         Appraisal(
             estimates=estimates[row],
@@ -88,11 +90,8 @@ def _estimates(scripts: Sequence[Script], model: EssayModel) -> list[dict[str, E
     return [{name: estimate(row, name) for name in scores} for row in range(len(scripts))]
 
 
-def _priorities(scripts: Sequence[Script], marked_elsewhere: Sequence[Analysis]) -> dict[int, int]:
+def _priorities(scripts: Sequence[Script], marked: Sequence[Marked]) -> dict[int, int]:
     waiting = [row for row, script in enumerate(scripts) if script.mark is None]
-    marked = [
-        *marked_elsewhere,
-        *(script.analysis for script in scripts if script.mark is not None),
-    ]
-    chosen = to_mark_next([scripts[row].analysis for row in waiting], marked, SUGGESTIONS)
+    known = [analysis for analysis, _ in marked]
+    chosen = to_mark_next([scripts[row].analysis for row in waiting], known, SUGGESTIONS)
     return {waiting[index]: priority for priority, index in enumerate(chosen, start=1)}

@@ -42,6 +42,18 @@ def flags_of(essays: Sequence[Trimmed], analyses: Sequence[Analysis]) -> list[tu
     return [tuple(flag for flag in Flag if flag in found[index]) for index in range(len(essays))]
 
 
+def fit_to_learn_from(essays: Sequence[Trimmed], analyses: Sequence[Analysis]) -> list[int]:
+    """The rows of the marked essays that should train a model.
+
+    A flagged essay's mark is a penalty, and says nothing of its English. If most are flagged, as
+    when the task is one sentence long, that is what the teacher marks, and only empty ones go.
+    """
+    sound = [row for row, flags in enumerate(flags_of(essays, analyses)) if not flags]
+    if 2 * len(sound) > len(essays):
+        return sound
+    return [row for row, analysis in enumerate(analyses) if analysis.tokens]
+
+
 def _class_flags(
     essays: Sequence[Trimmed], analyses: Sequence[Analysis], prompt: str
 ) -> list[set[Flag]]:

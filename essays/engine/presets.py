@@ -91,11 +91,14 @@ PAPER: Preset = (
 )
 FULL: Preset = (
     FixedMeasures("prior", proficiency.prior, weight=0.5, prior=1.2),
-    FixedMeasures("proficiency", proficiency.proficiency, weight=0.2),
-    FixedMeasures("style", proficiency.style, weight=0.035),
+    FixedMeasures("proficiency", proficiency.proficiency, weight=0.25),
+    FixedMeasures("style", proficiency.style, weight=0.04),
     FixedMeasures("accuracy_by_kind", proficiency.accuracy_by_kind, weight=0.15),
-    FixedMeasures("profile", proficiency.profile, weight=1.0),
+    FixedMeasures("profile", proficiency.profile, weight=1.2),
     FixedMeasures("layout", proficiency.layout, weight=0.3),
+    FixedMeasures("disorder", proficiency.disorder, weight=1.2),
+    FixedMeasures("letters_a_word", measures.word_length, weight=0.4),
+    FixedMeasures("connective_rates", connective_rates, weight=3.0),
 )
 PRESETS: dict[str, Preset] = {"full": FULL, "paper": PAPER}
 DEFAULT_PRESET = "full"

@@ -75,6 +75,11 @@ def profile(analysis: Analysis) -> np.ndarray:
     return nearness / np.linalg.norm(nearness)
 
 
+def disorder(analysis: Analysis) -> np.ndarray:
+    """Short of a flag, looking scrambled is a sign of weak syntax."""
+    return np.sqrt([float(analysis.encoding.scrambled), float(analysis.encoding.swapped)])
+
+
 def layout(analysis: Analysis) -> np.ndarray:
     """Logarithms of the paragraphs, the tokens a sentence, and the commas in a hundred tokens."""
     tokens, sentences = max(len(analysis.tokens), 1), max(len(analysis.written_sentences), 1)

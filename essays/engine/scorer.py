@@ -9,12 +9,14 @@ import numpy as np
 from essays.engine.calibration import Calibration
 from essays.engine.folds import inner_splits
 from essays.engine.groups import Block, FeatureGroup, prior_weights, side_by_side
+from essays.engine.metrics import Numbers, spearman
 from essays.engine.pairs import Pairs
 from essays.engine.ranker import fit_ranker
 from essays.engine.targets import MarkRange
 
 # Shared out among the pairs, so that the loss grows with the essays and not with their square.
 COST_PER_ESSAY = 0.1
+_CLEARLY = 1.9  # Standard errors. Five marks in reverse order are enough.
 _CALIBRATION_FOLDS = 5
 # The folds' rankers only set the slope of a line.
 _CALIBRATION_TOLERANCE = 1e-2
@@ -37,6 +39,8 @@ class Scorer:
         features, prior = side_by_side(blocks), prior_weights(blocks)
         if not (marked := np.isfinite(marks)).all():
             features, marks, authors = features[marked], marks[marked], authors[marked]
+        if runs_against(features @ prior.astype(features.dtype), marks):
+            prior = -prior
         held_out_scores = np.zeros(len(marks))
         fold_weights: list[np.ndarray] = []
         for training, held_out in inner_splits(marks, authors, _CALIBRATION_FOLDS):
@@ -58,6 +62,11 @@ class Scorer:
 
     def score(self, blocks: Mapping[FeatureGroup, Block]) -> np.ndarray:
         return self.calibration.to_marks(row_products(side_by_side(blocks), self.weights))
+
+
+def runs_against(scores: Numbers, marks: Numbers) -> bool:
+    """Is it clear that higher marks mean weaker writing, as in a count of faults?"""
+    return (spearman(marks, scores) or 0) * np.sqrt(max(len(marks) - 1, 0)) < -_CLEARLY
 
 
 def cost_of(marks: np.ndarray) -> float:

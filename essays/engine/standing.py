@@ -11,20 +11,23 @@ from essays.engine.ranker import fit_ranker
 from essays.engine.scorer import cost_of, row_products
 from language.threads import one_thread
 
+Marked = tuple[Analysis, float]
+
 _MARK_NOISE = 2.0  # The variance of a mark, in the units of the features.
 _MOST_COMPARED = 1000
 
 
-def standing(analyses: Sequence[Analysis], marks: Sequence[float | None]) -> np.ndarray:
+def standing(analyses: Sequence[Analysis], marked: Sequence[Marked] = ()) -> np.ndarray:
     """The built-in prior, moved by any marks. Higher is better, but it is not a mark."""
     if len(analyses) == 0:
         return np.zeros(0)
     blocks = _blocks(analyses)
-    features, weights = side_by_side(blocks), prior_weights(blocks)
-    if marked := [row for row, mark in enumerate(marks) if mark is not None]:
-        values = np.array([marks[row] for row in marked])
-        weights = fit_ranker(features[marked], values, cost_of(values), prior=weights)
-    return row_products(features, weights)
+    weights = prior_weights(blocks)
+    if marked:
+        features = side_by_side(_blocks([analysis for analysis, _ in marked]))
+        marks = np.array([mark for _, mark in marked])
+        weights = fit_ranker(features, marks, cost_of(marks), prior=weights)
+    return row_products(side_by_side(blocks), weights)
 
 
 def to_mark_next(unmarked: Sequence[Analysis], marked: Sequence[Analysis], count: int) -> list[int]:

@@ -7,6 +7,7 @@ import numpy as np
 
 OVERALL = ""
 MIN_MARKS = 3
+LARGEST_MARK = 10**9
 
 Bounds = tuple[float, float]
 
@@ -34,8 +35,8 @@ def checked_targets(
     for values in targets.values():
         if values.shape != (essay_count,):
             raise ValueError(f"There are {essay_count} essays but {values.size} marks.")
-        if np.isinf(values).any():
-            raise ValueError("Every mark must be a finite number.")
+        if (np.abs(values) > LARGEST_MARK).any():
+            raise ValueError(f"Every mark must be a finite number, at most {LARGEST_MARK:,}.")
         if bounds and ((values < bounds[0]) | (values > bounds[1])).any():
             raise ValueError(
                 f"Every mark must lie on the scale, from {bounds[0]:g} to {bounds[1]:g}."

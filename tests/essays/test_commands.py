@@ -2,7 +2,7 @@ import csv
 from io import StringIO
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from sample.course import CONTENT
 from tests.helpers import ESSAYS, command
@@ -103,9 +103,36 @@ def test_with_no_marks_it_gives_a_standing(unmarked):
     assert float(best["score"]) > float(worst["score"])
 
 
-def test_too_few_marks_are_explained(table, unmarked):
-    with pytest.raises(CommandError, match="Mark at least"):
-        command("rank_essays", unmarked, "--train", table("text,score\nHello.,1\n", "train.csv"))
+def noted(*arguments):
+    output, notes = StringIO(), StringIO()
+    call_command("rank_essays", *map(str, arguments), stdout=output, stderr=notes)
+    return list(csv.DictReader(StringIO(output.getvalue()))), notes.getvalue()
+
+
+def test_too_few_marks_give_a_standing_and_are_not_suggested_again(table, unmarked):
+    (worst, best, _), notes = noted(
+        unmarked, "--train", table(as_csv([("text", "score"), (BEST, 9)]), "t.csv")
+    )
+    assert (best["rank"], worst["rank"], best["low"]) == ("1", "2", "")
+    assert "standings, not marks. Mark at least 3" in notes
+    assert notes.endswith("Mark these next: =worst\n")
+
+
+def test_marks_where_one_is_best_are_learned_and_queried(table, unmarked):
+    rows = [(row["text"], 21 - row.number("score")) for row in ESSAYS[:12]]
+    (worst, best, _), notes = noted(
+        unmarked, "--train", table(as_csv([("text", "score"), *rows]), "t.csv")
+    )
+    assert float(best["score"]) < 7 < 13 < float(worst["score"])
+    assert "--labels 6,5,4,3,2,1" in notes
+
+
+def test_the_penalty_for_a_gamed_essay_is_not_learned(table, unmarked):
+    honest = [("text", "score"), *((row["text"], row["score"]) for row in ESSAYS[:12])]
+    cheat = (f"{BEST} {BEST}", 0)
+    rows, notes = noted(unmarked, "--train", table(as_csv([*honest, cheat]), "t.csv"))
+    assert rows == ranked(unmarked, "--train", table(as_csv(honest), "t.csv"))
+    assert "not learned from: 1" in notes
 
 
 def test_evaluate_essays_prints_our_figures_beside_the_papers():

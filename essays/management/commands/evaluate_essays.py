@@ -5,6 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from essays.analyses import analyse_texts
 from essays.engine.evaluation import Progress, feature_table
+from essays.engine.flags import fit_to_learn_from
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.engine.targets import TooLittleData
 from essays.essay_files import LABELS_HELP, authors_of, label_list, marks_in, read_marked, trimmed
@@ -70,8 +71,15 @@ def _read(options: dict[str, Any], progress: Progress) -> MarkedEssays:
     if options["file"]:
         rows = read_marked(options["file"], [options["target"]])
         marks = marks_in(rows, options["target"], options["labels"]).values.tolist()
-        analyses = analyse_texts([essay.text for essay in trimmed(rows)], progress)
-        return MarkedEssays([row.line for row in rows], analyses, marks, authors_of(rows))
+        essays = trimmed(rows)
+        analyses = analyse_texts([essay.text for essay in essays], progress)
+        sound, authors = fit_to_learn_from(essays, analyses), authors_of(rows)
+        return MarkedEssays(
+            sound,
+            [analyses[n] for n in sound],
+            [marks[n] for n in sound],
+            [authors[n] for n in sound],
+        )
     migrate()
     if options["scale"]:
         essays = Essay.objects.filter(assignment__scale=by_slug(Scale, options["scale"]))

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.core.management.base import CommandError, CommandParser
 
 from essays import essay_files
@@ -10,8 +11,11 @@ from essays.analyses import analyse_texts
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.appraisal import Appraisal, Script, appraise
+from essays.engine.flags import fit_to_learn_from
 from essays.engine.parsing import why_too_long
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.engine.scorer import runs_against
+from essays.engine.standing import Marked, standing
 from essays.engine.targets import OVERALL, why_too_few
 from essays.essay_files import MarkColumn
 from essays.ranking import ranks_of
@@ -63,8 +67,8 @@ class Command(FileCommand):
         rows = essay_files.read_essays(file, ["id"])
         ids = [row.required("id") for row in rows]
         examples = essay_files.read_marked(train, targets) if train else []
-        columns = _mark_columns(examples, targets, options["labels"]) if train else {}
-        appraisals = _appraisals(rows, examples, columns, options["prompt"], options["preset"])
+        columns = _mark_columns(examples, targets, options["labels"])
+        appraisals, notes = _appraisals(rows, examples, columns, options | {"train": train})
 
         explained = _EXPLANATIONS if options["explain"] else ()
         # A further target named "score" would otherwise repeat a heading.
@@ -79,56 +83,79 @@ class Command(FileCommand):
             (a.priority, name) for name, a in zip(ids, appraisals, strict=True) if a.priority
         )
         if queue:
-            self.say(f"Mark these next: {', '.join(name for _, name in queue)}")
+            notes.append(f"Mark these next: {', '.join(name for _, name in queue)}")
+        for note in notes:
+            self.say(note)
 
 
 def _mark_columns(
     examples: Sequence[Row], targets: Sequence[str], labels: Sequence[str]
 ) -> dict[str, MarkColumn]:
     """By the name that the model knows each by. Checked before the slow reading begins."""
-    columns: dict[str, MarkColumn] = {}
-    for target in targets:
-        column = essay_files.marks_in(examples, target, labels)
-        if problem := why_too_few(column.values):
+    columns = {target: essay_files.marks_in(examples, target, labels) for target in targets}
+    for target, column in columns.items():
+        if len(targets) > 1 and (problem := why_too_few(column.values)):
             raise CommandError(f"In the column “{target}”: {problem}")
-        columns[target if columns else OVERALL] = column
-    return columns
+    return {OVERALL: columns.pop(targets[0])} | columns
 
 
 def _appraisals(
     rows: Sequence[Row],
     examples: Sequence[Row],
     columns: dict[str, MarkColumn],
-    prompt: str,
-    preset: str,
-) -> list[Appraisal]:
-    essays, marked = essay_files.trimmed(rows, prompt), essay_files.trimmed(examples, prompt)
+    options: dict[str, Any],
+) -> tuple[list[Appraisal], list[str]]:
+    """With what the teacher should know about the marks."""
+    essays, given = (essay_files.trimmed(some, options["prompt"]) for some in (rows, examples))
     with progress_bar() as report:
-        texts = [essay.text for essay in (*marked, *essays)]
+        texts = [essay.text for essay in (*given, *essays)]
         analyses = analyse_texts(texts, lambda done: report("Reading essays", 0.9 * done))
-        known, unknown = analyses[: len(marked)], analyses[len(marked) :]
+        known, unknown = analyses[: len(given)], analyses[len(given) :]
         report("Ranking", 0.9)
-        model = (
-            _train(known, columns, essay_files.authors_of(examples), preset) if columns else None
+        sound, marks = fit_to_learn_from(given, known), columns[OVERALL].values
+        marked = {given[n].text: (known[n], marks[n]) for n in sound if np.isfinite(marks[n])}
+        notes = _notes(list(marked.values()), flagged=len(given) - len(sound))
+        model = None
+        if problem := why_too_few(marks[sound]):
+            notes += [f"The scores are standings, not marks. {problem}"] if options["train"] else []
+        else:
+            authors = essay_files.authors_of(examples)
+            model = _train(known, columns, authors, sound, options["preset"])
+        # An essay that is in both files has been marked already.
+        scripts = [
+            Script(essay, analysis, marked[essay.text][1] if essay.text in marked else None)
+            for essay, analysis in zip(essays, unknown, strict=True)
+        ]
+        ranked = {essay.text for essay in essays}
+        elsewhere = [pair for text, pair in marked.items() if text not in ranked]
+        return appraise(scripts, model, elsewhere), notes
+
+
+def _notes(marked: Sequence[Marked], flagged: int) -> list[str]:
+    notes = [f"Marked essays that are flagged, and so not learned from: {flagged}."] * bool(flagged)
+    if runs_against(standing([essay for essay, _ in marked]), [mark for _, mark in marked]):
+        notes.append(
+            "Higher marks go with weaker writing, so the weakest essay ranks first. If your "
+            "lowest number is the best, give the marks worst first, as in --labels 6,5,4,3,2,1."
         )
-        return appraise(list(map(Script, essays, unknown)), model, known)
+    return notes
 
 
 def _train(
     analyses: Sequence[Analysis],
     columns: dict[str, MarkColumn],
     authors: Sequence[str],
+    rows: Sequence[int],
     preset: str,
 ) -> engine.EssayModel:
-    marks = {name: column.values.tolist() for name, column in columns.items()}
-    labelled = all(column.labels for column in columns.values())
+    marks = {name: column.values[rows].tolist() for name, column in columns.items()}
     return engine.train(
-        analyses,
+        [analyses[row] for row in rows],
         marks.pop(OVERALL),
         criteria=marks,
-        labelled=labelled,
+        labelled=all(column.labels for column in columns.values()),
         preset=preset,
-        groups=authors,
+        groups=[authors[row] for row in rows],
     )
 
 
@@ -140,12 +167,13 @@ def _ranks(appraisals: Sequence[Appraisal]) -> list[int]:
 
 
 def _results(appraisal: Appraisal, columns: dict[str, MarkColumn]) -> list[str]:
-    if appraisal.flags:
-        return ["", "", "", "; ".join(appraisal.flags), *[""] * (len(columns) - 1)]
-    if not columns:
-        return [f"{appraisal.standing:.4f}", "", "", ""]
-    first, *further = (column.cells(appraisal.estimates[name]) for name, column in columns.items())
-    return [*first, "", *(score for score, _, _ in further)]
+    first, *further = (
+        column.cells(appraisal.estimates[name]) if name in appraisal.estimates else ["", "", ""]
+        for name, column in columns.items()
+    )
+    if appraisal.standing is not None:
+        first[0] = f"{appraisal.standing:.4f}"
+    return [*first, "; ".join(appraisal.flags), *(score for score, _, _ in further)]
 
 
 def _explanations(appraisal: Appraisal, text: str) -> list[str]:
