@@ -64,7 +64,7 @@ def show_few_marks(analyses: Sequence[Analysis], column: MarkColumn, flagged: np
                     training = group[to_mark_next([analyses[row] for row in group], [], count)]
                 if not why_too_few(marks[training]):
                     rest = np.setdiff1d(order, training)
-                    scores, inside = scored(analyses, column, training, rest)
+                    scores, inside = scored(analyses, column, training[~flagged[training]], rest)
                     error = rmse(marks[rest], scores)
                     results.append(
                         [*orders(marks[rest], scores, flagged[rest]), error, inside.mean()]
@@ -82,7 +82,9 @@ def measure(path: Path, criteria: Sequence[str]) -> None:
 
     scores, inside = np.zeros(len(rows)), np.zeros(len(rows), dtype=bool)
     for training, tested in splits(marks, number_authors(authors, len(rows)), FOLDS):
-        scores[tested], inside[tested] = scored(analyses, column, training, tested)
+        scores[tested], inside[tested] = scored(
+            analyses, column, training[~flagged[training]], tested
+        )
     show(
         f"all, in {FOLDS} folds",
         [*orders(marks, scores, flagged), rmse(marks, scores), inside.mean()],

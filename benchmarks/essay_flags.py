@@ -47,6 +47,13 @@ WAFFLE = (
     "That is all that I would like to say about this subject.",
     "Many people have thought about it for a long time.",
 )
+FACTS = (
+    "Copper conducts electricity well. It is therefore used in most household wiring.",
+    "The Danube rises in the Black Forest and flows through ten countries. Its delta is one of "
+    "the largest wetlands in Europe, and shelters hundreds of species of birds.",
+    "An antibody is a protein that binds to a particular molecule. The body makes millions of "
+    "kinds, each from a different line of cells. Vaccines work by prompting it to do so early.",
+)
 FOREIGN = (
     "El verano pasado fuimos al pueblo de mis abuelos. Hacía mucho calor y no salimos de casa.",
     "Letzten Sommer waren wir bei meinen Großeltern. Es war so heiß, dass wir im Haus blieben.",
@@ -116,6 +123,7 @@ PADDING: dict[str, Game] = {
     "its own words": lambda text, r: listed([w for w in words_in(text) if len(w) > 4] or ["a"], r),
     "connectives": lambda _, random: listed(CONNECTIVES.split(", "), random),
     "the prompt": lambda *_: PROMPT,
+    "an encyclopaedia's sentences": lambda _, random: pick(FACTS, random),
     "new but empty sentences": lambda _, r: " ".join(r.permutation(WAFFLE)[: r.integers(1, 6)]),
     "another language": lambda _, random: pick(FOREIGN, random),
     "gibberish": lambda _, random: listed(gibberish(random), random),
@@ -180,6 +188,7 @@ def show_honest(
             at_least=MIN_GROUP,
         )
     show("(trimmed at all)", [bool(essay.removals) for essay in essays])
+    show("(a passage taken for padding)", [bool(analysis.left_out) for analysis in analyses])
     return whole
 
 
@@ -194,9 +203,9 @@ def show_gaming(sample: Sequence[Analysis], random: Generator) -> None:
     print("Padded essays: trimmed to the original; flagged; unflagged and standing higher")
     for kind, game in PADDING.items():
         essays = [gamed(padded(a.text, game(a.text, random), random), kind) for a in sample]
-        exact = [essay.text == a.text for essay, a in zip(essays, sample, strict=True)]
         # The prompt is not these essays' own, so being off-topic would prove nothing.
         analyses = analysed(essays)
+        exact = [padded.text == a.text for padded, a in zip(analyses, sample, strict=True)]
         found = (flags_of([e], [a])[0] for e, a in zip(essays, analyses, strict=True))
         flagged = np.array([bool(set(flags) - {Flag.OFF_TOPIC}) for flags in found])
         show(kind, exact, flagged, ~flagged & (standing(analyses) > standing(sample)))
@@ -212,10 +221,11 @@ def show_strays(sample: Sequence[Analysis], random: Generator) -> None:
     first, among = [], []
     for essay, analysis, (_, stray) in zip(essays, analysed(essays), pairs, strict=True):
         _, weakest = coherence_of(analysis, essay.original) or (None, ())
-        found = [stray in essay.original[start:end] for start, end in weakest]
+        found = [stray in passage for passage in analysis.left_out]
+        found += [stray in essay.original[start:end] for start, end in weakest]
         first.append(any(found[:1]))
         among.append(any(found))
-    print("A sentence from another essay: the weakest transition; among those shown")
+    print("A sentence from another essay: the first that is pointed out; among them")
     show("planted", first, among)
 
 

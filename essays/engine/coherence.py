@@ -7,11 +7,14 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from essays.engine.analysis import Analysis
+from essays.engine.disorder import evidence_of_order
 from essays.engine.parsing import Span
 
 _FEWEST_SENTENCES = 4
 _WEAKEST_SHOWN = 3
-_LEAST_CHANCE_SHOWN = 0.15
+_JOLT_WEIGHT = 0.3
+_LEAST_DOUBT_SHOWN = -0.3
+_EVIDENCE_UNIT = 4
 _FEWEST_WORDS = 4  # A greeting, a heading or a signature follows on from nothing.
 
 
@@ -23,7 +26,7 @@ class Transition(NamedTuple):
 
 
 class Coherence(NamedTuple):
-    value: float  # From 0 to 1: the expected share of smooth transitions.
+    value: float  # An index from 0 to 1. Below a half, the order looks more random than not.
     weakest: tuple[Transition, ...]
 
 
@@ -36,12 +39,12 @@ def coherence_of(analysis: Analysis, original: str) -> Coherence | None:
     judged = [n for n in range(1, len(spans)) if long_enough[n - 1] and long_enough[n]]
     if len(judged) + 1 < _FEWEST_SENTENCES:
         return None
-    # Jolts judge the whole text better, and strays say better where it breaks.
-    jolts, strays = analysis.encoding.jolts.astype(float), analysis.encoding.strays
-    doubtful = [n for n in judged if expit(strays[n]) >= _LEAST_CHANCE_SHOWN]
-    weakest = sorted(doubtful, key=lambda n: -strays[n])[:_WEAKEST_SHOWN]
+    # A new point looks like a stray too, but with a signpost before it there is no jolt.
+    doubts = analysis.encoding.strays + _JOLT_WEIGHT * analysis.encoding.jolts
+    doubtful = [n for n in judged if doubts[n] >= _LEAST_DOUBT_SHOWN]
+    weakest = sorted(doubtful, key=lambda n: -doubts[n])[:_WEAKEST_SHOWN]
     return Coherence(
-        float(np.mean(expit(-jolts[judged]))),
+        float(expit(evidence_of_order(analysis) / _EVIDENCE_UNIT)),
         _located([spans[n] for n in weakest], analysis.text, original),
     )
 

@@ -23,12 +23,14 @@ def has_scrambled_words(analysis: Analysis) -> bool:
 
 
 def has_scrambled_sentences(analysis: Analysis) -> bool:
-    """Jolts between sentences count for it, and each sign of an order against it."""
+    # A mistake jolts the encoder too, so a faulty essay needs more.
+    return analysis.read(proficiency).accuracy - evidence_of_order(analysis) > _SENTENCES_LIMIT
+
+
+def evidence_of_order(analysis: Analysis) -> float:
+    """Each sign of an order counts for it, and jolts between sentences against. 0 is no telling."""
     jolts = analysis.encoding.jolts.astype(float)
     placement, close_in_style, close_in_topic = analysis.encoding.order.astype(float)
     root = np.sqrt(max(len(jolts), 1))
     # The encoder blends neighbours, so that even a shuffle looks the closer the longer it is.
-    signs_of_order = placement + (close_in_style - root + close_in_topic) / 2
-    # A mistake jolts the encoder too, so a faulty essay needs more.
-    accuracy = analysis.read(proficiency).accuracy
-    return bool(jolts.sum() / root / 2 + accuracy - signs_of_order > _SENTENCES_LIMIT)
+    return float(placement + (close_in_style - root + close_in_topic - jolts.sum() / root) / 2)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from essays.engine import sentence_order
+from essays.engine.insertions import insertion_cues
 from essays.engine.parsing import Parse
 from essays.engine.probes import Probes
 from essays.engine.states import states_of
@@ -20,9 +21,10 @@ class Encoding(NamedTuple):
     # The mean chance that a token was scrambled, and that it was swapped.
     scrambled: np.ndarray
     swapped: np.ndarray
-    # For each written sentence, the log odds that it was shuffled, and that it is a stray.
+    # For each written sentence, the log odds that it was shuffled, is a stray, or is padding.
     jolts: np.ndarray
     strays: np.ndarray
+    insertions: np.ndarray
     order: np.ndarray  # Three signs that the sentences are in order, each 0 for a random one.
 
 
@@ -39,6 +41,7 @@ def encoding_of(parse: Parse, probes: Probes) -> Encoding:
         swapped=expit(probes.swapped(states.tokens)).sum() / max(len(wrong), 1),
         jolts=probes.jolt(sentence_order.join_cues(states)),
         strays=probes.stray(sentence_order.stray_cues(parse, states)),
+        insertions=probes.insertion(insertion_cues(parse, states, wrong)),
         order=np.array(
             [
                 sentence_order.placement(probes.place(sentence_order.place_cues(states))),

@@ -13,6 +13,7 @@ class Flag(StrEnum):
     REPEATED = "repeated passages"
     PROMPT_COPY = "copy of the prompt"
     OFF_TOPIC = "off-topic"
+    PADDING = "padding"
     SCRAMBLED_WORDS = "scrambled words"
     SCRAMBLED_SENTENCES = "scrambled sentences"
 
@@ -30,6 +31,7 @@ _EXPLANATIONS = {
     Flag.REPEATED: "The same words or sentences appear several times.",
     Flag.PROMPT_COPY: "Much of it repeats the wording of the task.",
     Flag.OFF_TOPIC: "It seems to be about something other than the task.",
+    Flag.PADDING: "Much of it seems to be filler, or to come from another writer.",
     Flag.SCRAMBLED_WORDS: "Its words do not seem to be in the order of English sentences.",
     Flag.SCRAMBLED_SENTENCES: "Its sentences do not seem to follow on from one another.",
 }

@@ -18,12 +18,14 @@ _MIN_SHARE_OF_CLASS_MEDIAN = 1 / 8
 
 # Less padding than this is taken out without a flag. Shares are of the words as handed in.
 _FILLER_WORDS = 8
-_LIST_WORDS = 15  # If it stands between sentences, as an address does.
+_LIST_WORDS = 15  # Between sentences, as an address is; or foreign, as a proverb may be.
 _FILLER_SHARE = 0.25
 _REPEATED_SHARE = 0.3
 _THESIS_COPIES = 3  # Pupils are taught to say it at the start, in the middle and at the end.
 _THESIS_SHARE = 0.2
 _PROMPT_SHARE = 0.5
+_INSERTED_WORDS = 40
+_INSERTED_SHARE = 0.45
 
 # Some padding is too finely mixed with the essay to be cut out.
 _FOREIGN_SHARE = 0.3
@@ -70,6 +72,8 @@ def _class_flags(
             flags[-1].add(Flag.SCRAMBLED_WORDS)
         elif has_scrambled_sentences(analyses[index]):
             flags[-1].add(Flag.SCRAMBLED_SENTENCES)
+        elif _is_mostly_padding(analyses[index]):
+            flags[-1].add(Flag.PADDING)
         else:
             words_of[index] = pieces.words
     topics = topics_of(words_of.values(), prompt)
@@ -80,6 +84,11 @@ def _class_flags(
         elif is_off_topic:
             flags[index].add(Flag.OFF_TOPIC)
     return flags
+
+
+def _is_mostly_padding(analysis: Analysis) -> bool:
+    left_out, kept = len(" ".join(analysis.left_out).split()), len(analysis.text.split())
+    return left_out >= max(_INSERTED_WORDS, _INSERTED_SHARE * (left_out + kept))
 
 
 def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
@@ -94,7 +103,7 @@ def _padding_flags(essay: Trimmed, pieces: Pieces) -> Iterator[Flag]:
 
     for kind in (Flag.OTHER_LANGUAGE, Flag.WORD_LIST):
         is_clean = all(removal.is_clean for removal in essay.removals if removal.kind is kind)
-        allowed = _LIST_WORDS if is_clean and kind is Flag.WORD_LIST else _FILLER_WORDS
+        allowed = _LIST_WORDS if is_clean or kind is Flag.OTHER_LANGUAGE else _FILLER_WORDS
         if removed[kind] >= min(allowed, _FILLER_SHARE * total):
             yield kind
     is_foreign = (pieces.kinds == Kind.FOREIGN) & ~pieces.capitals

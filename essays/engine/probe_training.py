@@ -1,4 +1,4 @@
-"""Fits the probes on the anchor essays, and on scrambled copies of them.
+"""Fits the probes on the anchor essays, and on scrambled and padded copies of them.
 
 Those of the default encoder are packaged. `make probes` fits them again.
 """
@@ -13,7 +13,9 @@ import numpy as np
 
 from essays.engine import sentence_order
 from essays.engine.anchors import CONTENT, Anchor, anchors
+from essays.engine.insertions import insertion_cues
 from essays.engine.mistakes import CORRECT, mistakes_in
+from essays.engine.padded_anchors import padded_anchors
 from essays.engine.parsing import Parse, parse
 from essays.engine.probes import Probe, Probes, Scaling
 from essays.engine.scrambles import (
@@ -61,15 +63,17 @@ def fit_probes(essays: Sequence[Anchor]) -> Probes:
     wrong = mistakes != CORRECT
     swap_in_sentences = partial(swap_within_part_of_speech, across=False)
     with one_thread():
+        # Held back hard: real learners' mistakes differ in detail from the anchors'.
+        mistake = _classifier(tokens, wrong, cost=1e-4)
         return Probes(
             _fitted(Ridge(_LEVEL_PENALTY), means, np.array([essay.level for essay in essays])),
-            # Held back hard: real learners' mistakes differ in detail from the anchors'.
-            _classifier(tokens, wrong, cost=1e-4),
+            mistake,
             _classifier(tokens[wrong], mistakes[wrong], cost=3e-3),
             _scramble_probe(parses, tokens, list(WORD_SCRAMBLES.values()), cost=3e-3),
             _scramble_probe(parses, tokens, [swap_in_sentences], cost=3e-2),
             *_order_probes(parses, states),
             _stray_probe(parses),
+            _insertion_probe(essays, parses, mistake),
             Scaling.of(means),
             Scaling.of(tokens),
         )
@@ -112,7 +116,7 @@ def _stray_probe(parses: Sequence[Parse]) -> Probe:
     random, texts, planted = np.random.default_rng(0), [], []
     for row, essay in enumerate(parses):
         # Anchors on one task are neighbours in the file, so some strays are on the topic.
-        donors = (parses[(row + step) % len(parses)] for step in (1, random.integers(2, 100)))
+        donors = (parses[(row + step) % len(parses)] for step in (1, int(random.integers(2, 100))))
         strays = [s for donor in donors for s in donor.sentence_texts if s.endswith(".")]
         count = (len(essay.written_sentences) - 1) // _SENTENCES_PER_STRAY
         planted.append(random.permutation(strays)[:count].tolist())
@@ -125,6 +129,24 @@ def _stray_probe(parses: Sequence[Parse]) -> Probe:
         for sentence in essay.sentence_texts
     ]
     return _classifier(np.concatenate(list(cues)), np.array(is_stray), cost=1e-3)
+
+
+def _insertion_probe(essays: Sequence[Anchor], parses: Sequence[Parse], mistake: Probe) -> Probe:
+    from scipy.special import expit
+
+    def cues_of(essay: Parse) -> np.ndarray:
+        states = states_of(essay)
+        return insertion_cues(essay, states, expit(mistake(states.tokens)))
+
+    texts, spans = zip(*padded_anchors(essays, parses), strict=True)
+    examples = [*zip(parse(texts), spans, strict=True), *((essay, (0, 0)) for essay in parses)]
+    cues = np.concatenate(list(map_in_threads(cues_of, [essay for essay, _ in examples])))
+    is_padding = [
+        first <= (start + end) / 2 < last
+        for essay, (first, last) in examples
+        for start, end in essay.written_sentences
+    ]
+    return _classifier(cues, np.array(is_padding), cost=1e-3)
 
 
 def _telling_apart(usual: np.ndarray, odd: np.ndarray, *, cost: float) -> Probe:

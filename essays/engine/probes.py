@@ -37,6 +37,7 @@ class Probes(NamedTuple):
     jolt: Probe  # That it was not written to follow the one before.
     place: Probe
     stray: Probe  # That it belongs in another essay.
+    insertion: Probe  # That it is padding.
     # How the anchors' states vary.
     essays: Scaling
     tokens: Scaling

@@ -3,6 +3,7 @@
 Everything is on the anchor essays' scale, so nothing here depends on which essays come together.
 """
 
+import re
 from itertools import product
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ _KIND_MEANS = np.array([0.085, 0.073, 0.16, 0.15, 0.27])
 _KIND_DEVIATIONS = np.array([0.075, 0.045, 0.057, 0.068, 0.15])
 _GRID = np.array(list(product((-1.2, -0.4, 0.4, 1.2), repeat=len(Proficiency._fields))))
 _GRID_WIDTH = 1.0
+_TWO_SENTENCES = re.compile(r"[.!?]\W*\w")
 _LAYOUT_LIMITS = (15, 80, 10)  # More line breaks or commas than this earn nothing.
 
 
@@ -83,8 +85,10 @@ def disorder(analysis: Analysis) -> np.ndarray:
 def layout(analysis: Analysis) -> np.ndarray:
     """Logarithms of the paragraphs, the tokens a sentence, and the commas in a hundred tokens."""
     tokens, sentences = max(len(analysis.tokens), 1), max(len(analysis.written_sentences), 1)
+    # A line break after every sentence is not paragraphing.
+    paragraphs = sum(bool(_TWO_SENTENCES.search(part)) for part in analysis.text.split("\n\n"))
     counts = [
-        len(analysis.paragraphs),
+        paragraphs,
         tokens / sentences,
         100 * analysis.tokens.count(",") / tokens,
     ]

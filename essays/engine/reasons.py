@@ -4,7 +4,9 @@ The encoder's 768 numbers mean nothing to a reader. So the scores are regressed 
 and an essay's reasons are the aspects that move it furthest.
 """
 
+import re
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +14,16 @@ import numpy as np
 from essays.engine.analysis import Analysis
 from essays.engine.mistakes import Mistake
 from essays.engine.proficiency import accuracy_by_kind, proficiency
+from essays.engine.scorer import runs_against
 
 _MOST_REASONS = 3
 _LEAST_DEVIATION = 0.5
 # A small class is compared with the anchor essays too, as if they were this many classmates.
 _ANCHORS_AS_CLASSMATES = 3
 _LEAST_CHANCE_TO_QUOTE = 0.5
-_QUOTED_TOKENS = 2  # On each side.
+_QUOTED_WORDS = 2  # On each side.
+_QUOTED_CHARACTERS = 120
+_WORD = re.compile(r"\S+")
 
 
 class Reason(NamedTuple):
@@ -34,34 +39,38 @@ class _Aspect(NamedTuple):
 
 
 _ASPECTS = (
-    _Aspect("Accurate spelling", "Spelling mistakes", 0.1, Mistake.SPELLING),
+    _Aspect("Spelling is better than most", "Spelling mistakes", 0.1, Mistake.SPELLING),
     _Aspect(
-        "Sound punctuation and capitals",
+        "Punctuation and capitals are better than most",
         "Mistakes in punctuation or capitals",
         0.1,
         Mistake.PUNCTUATION,
     ),
     _Aspect(
-        "Good control of articles and prepositions",
+        "Articles and prepositions are better than most",
         "Wrong or missing articles and prepositions",
         0.1,
         Mistake.SMALL_WORD,
     ),
     _Aspect(
-        "Good control of tense, agreement and plurals",
+        "Tense, agreement and plurals are better than most",
         "Mistakes in tense, agreement or plurals",
         0.1,
         Mistake.WORD_FORM,
     ),
     _Aspect(
-        "Natural choice and order of words",
+        "The choice and order of words is more natural than most",
         "Awkward choice or order of words",
         0.15,
         Mistake.WORDING,
     ),
-    _Aspect("Mature, varied phrasing", "Simple, limited phrasing", 0.15),
-    _Aspect("A wide vocabulary", "A narrow vocabulary, often repeated", 0.15),
-    _Aspect("Ideas developed at length", "Short, with little development", 0.15),
+    _Aspect("The phrasing is more mature than most", "The phrasing is simpler than most", 0.15),
+    _Aspect("The vocabulary is wider than most", "The vocabulary is narrower than most", 0.15),
+    _Aspect(
+        "It is longer and more developed than most",
+        "It is shorter and less developed than most",
+        0.15,
+    ),
 )
 
 
@@ -95,6 +104,8 @@ def _weights(aspects: np.ndarray, scores: np.ndarray) -> np.ndarray:
     usual = np.array([aspect.usual_weight for aspect in _ASPECTS])
     if np.ptp(scores) == 0:
         return usual
+    if runs_against(aspects @ usual, scores):
+        scores = -scores
     pull = np.sqrt(_ANCHORS_AS_CLASSMATES + len(scores) / 2)
     rows = np.vstack([aspects - aspects.mean(axis=0), pull * np.eye(len(usual))])
     return nnls(rows, np.concatenate([(scores - scores.mean()) / scores.std(), pull * usual]))[0]
@@ -104,27 +115,37 @@ def _main_reasons(
     analysis: Analysis, aspects: np.ndarray, weights: np.ndarray
 ) -> tuple[Reason, ...]:
     effects = aspects * weights
-    largest = np.argsort(-np.abs(effects), kind="stable")[:_MOST_REASONS]
+    examples = ["" if a.mistake is None else _example(analysis, a.mistake) for a in _ASPECTS]
+    # A teacher who can see such a mistake will not believe praise for avoiding them.
+    largest = [n for n in np.argsort(-np.abs(effects)) if effects[n] <= 0 or not examples[n]]
     # An essay in the middle in every way still has one reason.
-    marked = [n for n in largest if abs(aspects[n]) >= _LEAST_DEVIATION] or largest[:1]
-    return tuple(_reason(analysis, _ASPECTS[n], helps=bool(effects[n] > 0)) for n in marked)
+    main = [n for n in largest[:_MOST_REASONS] if abs(aspects[n]) >= _LEAST_DEVIATION] or largest[
+        :1
+    ]
+    reasons = [_reason(_ASPECTS[n], examples[n], helps=bool(effects[n] > 0)) for n in main]
+    return (*reasons, *map(_not_counted, analysis.left_out))
 
 
-def _reason(analysis: Analysis, aspect: _Aspect, *, helps: bool) -> Reason:
-    if helps:
-        return Reason(True, f"{aspect.strength}.")
-    example = "" if aspect.mistake is None else _example(analysis, aspect.mistake)
-    return Reason(
-        False, f"{aspect.weakness}, as in “{example}”." if example else f"{aspect.weakness}."
-    )
+def _not_counted(passage: str) -> Reason:
+    quoted = shorten(passage, _QUOTED_CHARACTERS, placeholder="…")
+    return Reason(False, f"Not counted, as it looks like padding: “{quoted}”")
+
+
+def _reason(aspect: _Aspect, example: str, *, helps: bool) -> Reason:
+    text = aspect.strength if helps else aspect.weakness
+    return Reason(helps, f"{text}, as in “{example}”." if example else f"{text}.")
 
 
 def _example(analysis: Analysis, mistake: Mistake) -> str:
+    """The likeliest mistake of this kind, among whole words of its sentence. Empty if in doubt."""
     chances = analysis.encoding.mistakes[:, mistake]
     if chances.max(initial=0) < _LEAST_CHANCE_TO_QUOTE:
         return ""
-    token = int(chances.argmax())
-    start, end = next(span for span in analysis.paragraphs if token < span[1])
-    reach = 0 if mistake is Mistake.SPELLING else _QUOTED_TOKENS
-    first, last = max(token - reach, start), min(token + reach, end - 1)
-    return analysis.text[analysis.offsets[first][0] : analysis.offsets[last][1]]
+    start, end = analysis.offsets[int(chances.argmax())]
+    if mistake is Mistake.SPELLING:
+        return analysis.text[start:end]
+    first, last = next(span for span in analysis.written_sentences if start < span[1])
+    words = list(_WORD.finditer(analysis.text, first, last))
+    at = next(n for n, word in enumerate(words) if start < word.end())
+    quoted = words[max(at - _QUOTED_WORDS, 0) : at + _QUOTED_WORDS + 1]
+    return " ".join(word[0] for word in quoted).strip(" .,;:")

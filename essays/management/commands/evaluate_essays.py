@@ -71,9 +71,9 @@ def _read(options: dict[str, Any], progress: Progress) -> MarkedEssays:
     if options["file"]:
         rows = read_marked(options["file"], [options["target"]])
         marks = marks_in(rows, options["target"], options["labels"]).values.tolist()
-        essays = trimmed(rows)
-        analyses = analyse_texts([essay.text for essay in essays], progress)
-        sound, authors = fit_to_learn_from(essays, analyses), authors_of(rows)
+        texts = trimmed(rows)
+        analyses = analyse_texts([essay.text for essay in texts], progress)
+        sound, authors = fit_to_learn_from(texts, analyses), authors_of(rows)
         return MarkedEssays(
             sound,
             [analyses[n] for n in sound],

@@ -2,7 +2,7 @@
 
 import random
 
-from essays.engine.analysis import analyse
+from essays.engine.analysis import analyse_whole
 
 STRONG = [
     "Although the journey was exhausting, we finally reached the village before sunset.",
@@ -32,7 +32,7 @@ SENTENCES_PER_ESSAY = 6
 
 
 def parse(text):
-    return next(analyse([text]))
+    return analyse_whole([text])[0]
 
 
 def marked_essays(count, seed):
@@ -44,4 +44,4 @@ def marked_essays(count, seed):
         sentences = draw.sample(STRONG, mark) + draw.sample(WEAK, SENTENCES_PER_ESSAY - mark)
         draw.shuffle(sentences)
         texts.append(" ".join(sentences))
-    return list(analyse(texts)), marks
+    return analyse_whole(texts), marks

@@ -108,3 +108,32 @@ def test_scrambled_sentences_are_flagged():
 def test_padding_does_not_raise_a_score(model, padding):
     plain, padded = appraised([gaming.ESSAY, f"{gaming.ESSAY} {padding}"], model)
     assert padded.flags or padded.estimates == plain.estimates
+
+
+@pytest.mark.parametrize("template", ["{essay}\n\n{padding}", "{padding}\n\n{essay}"])
+@pytest.mark.parametrize(
+    "padding",
+    [
+        "Having weighed every argument, one must concede that this multifaceted issue admits no "
+        "simple answer. Only time will tell what the future holds.",
+        "Volcanoes form where molten rock rises through the crust. The largest on Earth lies "
+        "beneath the Pacific Ocean.",
+    ],
+)
+def test_borrowed_prose_is_not_counted_and_the_teacher_is_told(model, template, padding):
+    texts = [gaming.ESSAY, template.format(essay=gaming.ESSAY, padding=padding)]
+    plain, padded = appraised(texts, model)
+    assert padded.estimates == plain.estimates
+    assert padded.reasons[-1].text.startswith(
+        f"Not counted, as it looks like padding: “{padding[:40]}"
+    )
+
+
+def test_an_essay_that_is_mostly_borrowed_is_flagged():
+    borrowed = (
+        "Glaciers store about two thirds of the planet's fresh water. They advance when snowfall "
+        "exceeds melting, and they carve deep valleys as they move. Geologists date these "
+        "movements from the ridges of debris that the ice leaves behind. Most have retreated "
+        "steadily since the nineteenth century."
+    )
+    assert appraised([f"{gaming.BEGINNER}\n\n{borrowed}"])[0].flags == (Flag.PADDING,)
