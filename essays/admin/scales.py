@@ -3,11 +3,13 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from essays.apps import KIND
 from essays.models import Assignment, Scale
 from lms.admin.base import SubjectAdmin
-from lms.models import Course
+from lms.models import Course, ModelVersion
 
 
 class LinesField(forms.Field):
@@ -46,6 +48,13 @@ class ScaleAdmin(SubjectAdmin):
     fields = ["title", "slug", ("minimum", "maximum", "step"), "labels", "criteria", "courses"]
     prepopulated_fields = {"slug": ["title"]}
     autocomplete_fields = ["courses"]
+
+    def save_model(self, request: HttpRequest, obj: Scale, form: Any, change: bool) -> None:
+        same_ends = Scale.objects.filter(pk=obj.pk, minimum=obj.minimum, maximum=obj.maximum)
+        if change and not same_ends.exists() and ModelVersion.objects.live_for(obj, KIND):
+            advice = "Scores keep to the scale's earlier range until you retrain its model."
+            self.message_user(request, advice, "warning")
+        super().save_model(request, obj, form, change)
 
     def marks(self, scale: Scale) -> str:
         return scale.span if scale.labels else f"{scale.span}, in steps of {scale.step:g}"

@@ -21,8 +21,8 @@ def refuse_change_of_meaning(old: "Scale", new: "Scale") -> None:
     reason = "Marks have been given on this scale" if marks else "A model was trained on this scale"
 
     old_labels, new_labels = ([label.casefold() for label in s.labels] for s in (old, new))
-    # A label added at the top moves no mark, but a stored model could never reach it.
-    kept = new_labels[: len(old_labels)] if old_labels and not models else new_labels
+    # A label added at the top moves no mark.
+    kept = new_labels[: len(old_labels)] if old_labels else new_labels
     if kept != old_labels:
         raise ValidationError({"labels": f"{reason}, so its labels must stay. Make a new scale."})
 
@@ -30,8 +30,12 @@ def refuse_change_of_meaning(old: "Scale", new: "Scale") -> None:
         for value in [*criteria.values(), *([] if is_mean else [overall])]:
             if not new.allows(value):
                 raise ValidationError(f"The mark {value:g} has been given, and would not fit.")
-    if not old.labels and (old.minimum, old.maximum) != (new.minimum, new.maximum):
-        raise ValidationError(f"{reason}, so it must still run from {old.span}. Make a new scale.")
+    # Any stored model may go live again, and its scores must lie on the scale.
+    if models and (new.minimum > old.minimum or new.maximum < old.maximum):
+        raise ValidationError(
+            f"A model was trained on this scale, so it must still cover {old.span}. "
+            "Make a new scale."
+        )
 
     in_use = {name for _, _, criteria in marks for name in criteria}
     in_use |= {part["name"] for m in models for part in m.get("criteria", []) if part["essays"]}

@@ -79,7 +79,8 @@ def test_the_overall_mark_is_given_or_else_the_criterias_mean(api, levelled):
     ("edit", "refusal"),
     [
         ({"maximum": 10}, "would not fit"),
-        ({"maximum": 100}, "must still run from 0 to 20"),
+        ({"minimum": -5, "maximum": 100}, None),
+        ({"minimum": -0.5, "maximum": 20.5}, "would not fit"),
         ({"labels": LEVELS}, "labels must stay"),
         ({"step": 0.5, "criteria": ["Grammar"]}, None),
     ],
@@ -106,7 +107,25 @@ def test_nor_can_a_scale_of_labels(levelled, edit, refusal):
 def test_a_stored_model_holds_its_scale_when_the_marks_are_gone(assignment, marked):
     command("train", "essays", "--scale=twenty")
     Mark.objects.all().delete()
-    assert_edit(assignment.scale, {"maximum": 40}, "A model was trained")
+    assert_edit(assignment.scale, {"maximum": 19}, "A model was trained")
+
+
+def test_a_trained_scale_can_be_widened_and_staff_are_told_to_retrain(assignment, marked, staff):
+    command("train", "essays", "--scale=twenty")
+    form = {"title": "T", "slug": "t", "minimum": 0, "maximum": 25, "step": 1}
+    url = f"/admin/essays/scale/{assignment.scale_id}/change/"
+    reply = signed_in(staff).post(url, form | {"courses": assignment.course_id}, follow=True)
+    assert "until you retrain" in reply.text
+    assert Scale.objects.get().maximum == 25
+
+
+@pytest.mark.parametrize("criteria", [{}, {"Grammar": None}])
+def test_empty_criteria_do_not_take_a_mark_away(api, levelled, learner, criteria):
+    essay = write(levelled, "Hello.", "B1")
+    assert api.put(f"{API}/essays/{essay.pk}/mark/", {"criteria": criteria}).status_code == 400
+    assert Mark.objects.get().value == 2
+    new = {"assignment": "levels", "learner": "l1", "text": "Hello.", "criteria": criteria}
+    assert api.post(f"{API}/essays/", new).status_code == 201
 
 
 def assert_edit(scale, edit, refusal):

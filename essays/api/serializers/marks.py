@@ -33,7 +33,9 @@ class MarkSerializer(serializers.Serializer[Any]):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not attrs:
+        has_criteria = any(mark is not None for mark in attrs.get("criteria", {}).values())
+        # Only `"mark": null` takes a mark away. A new essay has none to lose.
+        if self.instance and "mark" not in attrs and not has_criteria:
             raise serializers.ValidationError({"mark": "Give a mark, or the criteria's."})
         return attrs
 
