@@ -20,7 +20,10 @@ class EssaysConfig(AppConfig):
             "Ranks and scores the essays marked on one scale.",
         )
         registry.JOBS[ANALYSE_JOB] = registry.JobKind(
-            "essays.batches.analyse_batch", queue="analysis", completes_training=True
+            "essays.batches.analyse_batch",
+            queue="analysis",
+            completes_training=True,
+            then=SCORE_JOB,
         )
         registry.JOBS[SCORE_JOB] = registry.JobKind(
             "essays.scoring.score", queue="scoring", completes_training=True

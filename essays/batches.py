@@ -1,9 +1,11 @@
 """Analyses the site's essays, each once, in small batches that several workers take at a time."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
-from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
+from essays.apps import ANALYSE_JOB, KIND
 from essays.engine.analysis import Analysis, analyse, analysis_key
 from essays.engine.evaluation import Progress
 from essays.engine.padding import trim
@@ -12,17 +14,23 @@ from essays.models.essays import EssayQuerySet
 from essays.queueing import batch_of, ids_in
 from lms import jobs
 from lms.models import Job, Predictor
+from lms.training import fingerprint
+
+logger = logging.getLogger(__name__)
 
 STAGE = "Reading essays"
+# Raise it when a release changes what is trimmed from an essay or said of it. Every essay is then
+# trimmed and appraised again, and analysed again only if its trimmed text differs.
+APPRAISAL_VERSION = 1
 
 
-def analyse_batch(job: Job, report: jobs.Report) -> Callable[[], None]:
+def analyse_batch(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
     report(STAGE, 0)
     batch = Essay.objects.filter(assignment__scale=job.predictor.object_id, pk__in=ids_in(job.part))
     essays = batch.filter(pk__in=unanalysed(batch)).select_related("assignment", "storedanalysis")
-    rows = _analyse(list(essays.order_by("pk")))
+    rows, faults = _analyse_sparing_the_rest(list(essays.order_by("pk")))
 
-    def store() -> None:
+    def store() -> jobs.Undone | None:
         remaining = batch.held()
         StoredAnalysis.objects.bulk_create(
             [row for row in rows if row.pk in remaining],
@@ -30,16 +38,21 @@ def analyse_batch(job: Job, report: jobs.Report) -> Callable[[], None]:
             unique_fields=["essay"],
             update_fields=["key", "prompt_key", "data"],
         )
-        jobs.enqueue(SCORE_JOB, job.predictor)
+        return jobs.Undone(_describe(faults)) if faults else None
 
     return store
 
 
+def prompt_key(prompt: str) -> str:
+    """Stands for all that an essay's analysis rests on, besides its own text."""
+    return fingerprint([APPRAISAL_VERSION, analysis_key(prompt)])
+
+
 def unanalysed(essays: EssayQuerySet) -> list[int]:
     """Those in English with no analysis, or with one for another prompt or by another release."""
-    key_of = cache(analysis_key)
+    key_of = cache(prompt_key)
     rows = essays.in_english().values_list("pk", "assignment__prompt", "storedanalysis__prompt_key")
-    return [pk for pk, prompt, prompt_key in rows if prompt_key != key_of(prompt)]
+    return [pk for pk, prompt, stored in rows if stored != key_of(prompt)]
 
 
 def stored_analyses(essays: EssayQuerySet) -> dict[int, Analysis]:
@@ -68,8 +81,44 @@ def finished_analyses(essays: EssayQuerySet, progress: Progress) -> dict[int, An
         jobs.enqueue(ANALYSE_JOB, predictor, part=part)
     # With those that are running, since a batch whose worker has died blocks its twin.
     wanted = Job.objects.filter(kind=ANALYSE_JOB, predictor__in=predictors.values())
-    jobs.finish(wanted.filter(part__in=[part for _, part in batches]), progress)
+    jobs.finish(
+        wanted.filter(part__in=[part for _, part in batches]),
+        progress,
+        # The essay that failed may be a batch-mate that is not needed here.
+        is_fatal=lambda job: bool(unanalysed(essays.filter(pk__in=ids_in(job.part)))),
+    )
     return found | stored_analyses(essays.filter(pk__in=missing))
+
+
+def _analyse_sparing_the_rest(
+    essays: Sequence[Essay],
+) -> tuple[list[StoredAnalysis], dict[int, str]]:
+    """The analyses, and by essay what stopped any others."""
+    try:
+        return _analyse(essays), {}
+    except OSError:  # A missing resource is no essay's fault.
+        raise
+    except Exception as error:
+        if len(essays) == 1:
+            logger.exception("Essay %s could not be read.", essays[0].pk)
+            return [], {essays[0].pk: f"{type(error).__name__}: {error}"}
+    rows: list[StoredAnalysis] = []
+    faults: dict[int, str] = {}
+    for essay in essays:
+        row, fault = _analyse_sparing_the_rest([essay])
+        rows += row
+        faults |= fault
+    return rows, faults
+
+
+def _describe(faults: Mapping[int, str]) -> str:
+    by_cause = defaultdict(list)
+    for pk, cause in faults.items():
+        by_cause[cause].append(str(pk))
+    return " ".join(
+        f"{'Essays' if len(ids) > 1 else 'Essay'} {', '.join(ids)} could not be read ({cause})."
+        for cause, ids in by_cause.items()
+    )
 
 
 def _analyse(essays: Sequence[Essay]) -> list[StoredAnalysis]:
@@ -77,7 +126,7 @@ def _analyse(essays: Sequence[Essay]) -> list[StoredAnalysis]:
     for essay in essays:
         prompt, earlier = essay.assignment.prompt, getattr(essay, "storedanalysis", None)
         text = trim(essay.text, prompt).text
-        row = StoredAnalysis(pk=essay.pk, key=analysis_key(text), prompt_key=analysis_key(prompt))
+        row = StoredAnalysis(pk=essay.pk, key=analysis_key(text), prompt_key=prompt_key(prompt))
         if earlier and earlier.key == row.key:  # An edited prompt seldom changes what is trimmed.
             row.data = earlier.data
         else:

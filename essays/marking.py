@@ -20,7 +20,7 @@ def set_assignment(assignment: Assignment) -> Assignment:
     if assignment.marked_by_hand:
         for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
             made_by_models.objects.filter(essay__assignment=assignment).delete()
-    elif assignment.essays.exists():
+    if assignment.essays.exists():  # Its marks also move the standings of other classes.
         request_scores(assignment.scale)
     return assignment
 

@@ -7,7 +7,6 @@ from django.http import HttpRequest
 
 from essays.models import Essay
 from essays.ranking import next_to_mark, ranking, scoring_version
-from essays.reports import warnings_about
 from essays.results import Result
 from lms.models import Course, Learner
 from lms.registry import Column, Panel
@@ -18,15 +17,22 @@ def class_columns(course: Course) -> list[Column]:
     return [Column("Essays", {pk: str(count) for pk, count in essays.annotate(Count("pk"))})]
 
 
-def rankings(request: HttpRequest, course: Course) -> Panel:
+def rankings(request: Any, course: Course) -> Panel:
     assignments = list(course.assignments.select_related("scale"))
     wanted = request.GET.get("assignment")
     shown = next((a for a in assignments if a.slug == wanted), next(iter(assignments), None))
     context: dict[str, object] = {"course": course, "assignments": assignments, "shown": shown}
     if shown:
-        context |= {"ranking": ranking(shown), "suggested": next_to_mark(shown)}
-        if version := scoring_version(shown):
-            context |= {"version": version, "warnings": warnings_about(version.metrics)}
+        version, warnings = scoring_version(shown)
+        results = ranking(shown)
+        context |= {
+            "ranking": results,
+            "has_bars": any(result.overall.share is not None for result in results),
+            "suggested": next_to_mark(shown),
+            "may_mark": Course.objects.instructed_by(request.user).contains(course),
+            "version": version,
+            "warnings": warnings,
+        }
     return Panel("essays/rankings.html", context)
 
 
@@ -39,7 +45,9 @@ def learner_essays(request: HttpRequest, learner: Learner) -> Panel:
 def essay_context(essay: Essay) -> dict[str, Any]:
     """For an essay's own page, on the site and in the admin."""
     result = Result(essay)
-    context = {"essay": essay, "result": result, "suggested": next_to_mark(essay.assignment)}
+    _, warnings = scoring_version(essay.assignment)
+    suggested = next_to_mark(essay.assignment)
+    context = {"essay": essay, "result": result, "suggested": suggested, "warnings": warnings}
     if result.standing is None:
         return context
     ranks = {entry.essay.pk: entry.rank for entry in ranking(essay.assignment)}

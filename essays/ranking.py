@@ -9,6 +9,7 @@ from django.db.models import F
 
 from essays.apps import KIND
 from essays.models import Assignment, Essay, Scale
+from essays.reports import UNUSABLE, warnings_about
 from essays.results import Result
 from lms.models import ModelVersion
 
@@ -33,11 +34,12 @@ def ranking(assignment: Assignment) -> list[Ranked]:
     return sorted(results, key=lambda result: result.rank or len(results) + 1)
 
 
-def scoring_version(assignment: Assignment) -> ModelVersion | None:
-    """The live model, unless the assignment is marked by hand."""
-    if assignment.marked_by_hand:
-        return None
-    return ModelVersion.objects.defer("findings").live_for(assignment.scale, KIND)
+def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[str]]:
+    """The model that scores the assignment, if one does, and what a teacher should be warned of."""
+    versions = ModelVersion.objects.select_related("predictor").defer("findings")
+    if assignment.marked_by_hand or not (live := versions.live_for(assignment.scale, KIND)):
+        return None, []
+    return (None, [UNUSABLE]) if live.predictor.fault else (live, warnings_about(live.metrics))
 
 
 def next_to_mark(assignment: Assignment) -> Essay | None:

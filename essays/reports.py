@@ -12,14 +12,26 @@ from essays.models import Scale
 from lms.figures import Breakdown, Metric
 
 MIN_MARKS_TO_REPORT = 20
-# The usual bars for automated scoring (Williamson, Xi and Breyer 2012).
+# The usual bars for automated scoring.
 LEAST_KAPPA = 0.70
 MOST_DIFFERENCE = 0.15
 MOST_GROUP_DIFFERENCE = 0.10
+# Below this, scores are not even a rough guide.
+LEAST_USEFUL_KAPPA = 0.30
+
+UNUSABLE = (
+    "This scale's model can no longer be used, so essays get places and flags but no scores. "
+    "Ask staff to retrain it."
+)
+_BACKWARDS = (
+    "Higher marks go with weaker writing on this scale, so the ranking puts the weakest first. "
+    "A scale on which 1 is best should be set up as labels, worst first."
+)
 
 _NEWER = "not measured"
 METRICS = [
     Metric("essays", "Marked essays", ",.0f", "Essays"),
+    Metric("left_out", "Flagged and left out", ",.0f", if_absent="0", in_breakdowns=False),
     Metric("pearson", "Pearson's r", ".3f", "r"),
     Metric("spearman", "Spearman's ρ", ".3f", "ρ"),
     Metric("rmse", "Root mean squared error", ".2f", "RMSE"),
@@ -43,7 +55,7 @@ def held_out_metrics(
         everyone = np.array(marks[criterion])
         given = everyone[rows]
         known = ~np.isnan(given)
-        found: dict[str, Any] = dict.fromkeys(metric.key for metric in METRICS)
+        found: dict[str, Any] = dict.fromkeys(m.key for m in METRICS if m.in_breakdowns)
         if criterion in scores and known.sum() >= MIN_MARKS_TO_REPORT:
             pairs = given[known], scores[criterion][rows][known]
             found |= agreement(*pairs, scale.minimum, scale.step, everyone[~np.isnan(everyone)])
@@ -68,22 +80,33 @@ def warnings_about(metrics: Mapping[str, Any]) -> list[str]:
             for part in metrics.get("first_languages", [])
         ),
     ]
-    loose, generous, harsh = [], [], []
+    useless: list[str] = []
+    loose: list[str] = []
+    generous, harsh = [], []
     for where, figures, bar in parts:
         kappa, difference = figures.get("kappa"), figures.get("difference") or 0
         if kappa is not None and kappa < LEAST_KAPPA:
-            loose.append(f"{where} (kappa {kappa:.3f})")
+            (useless if kappa < LEAST_USEFUL_KAPPA else loose).append(
+                f"{where} (kappa {kappa:.3f})"
+            )
         if difference > bar:
             generous.append(f"{where} (by {difference:.2f} standard deviations)")
         if difference < -bar:
             harsh.append(f"{where} (by {-difference:.2f} standard deviations)")
     sentences = {
+        "Scores hardly agree with teachers' marks {}. Do not rely on those scores.": useless,
         "Scores agree with teachers' marks less well than they should {}. The usual bar is "
         f"{LEAST_KAPPA:.2f}, so treat them as a rough guide.": loose,
         "Scores run higher than teachers' marks {}. Check them before you rely on them.": generous,
         "Scores run lower than teachers' marks {}. Check them before you rely on them.": harsh,
     }
-    return [sentence.format(", ".join(places)) for sentence, places in sentences.items() if places]
+    warnings = [_BACKWARDS] if metrics.get("runs_backwards") else []
+    if metrics["essays"] < MIN_MARKS_TO_REPORT:
+        warnings.append(
+            f"The model learned from only {metrics['essays']} marks, too few to tell how far off "
+            f"its scores are. Mark at least {MIN_MARKS_TO_REPORT} essays, then have it retrained."
+        )
+    return warnings + [text.format(", ".join(found)) for text, found in sentences.items() if found]
 
 
 def _speakers(first_languages: Sequence[str]) -> list[list[int]]:

@@ -68,7 +68,7 @@ class Grade:
 
 class Passage(NamedTuple):
     text: str
-    weakness: int | None = None  # 1 for the sentence that follows worst on the one before.
+    weakness: int | None = None  # 1 for the sentence that is least connected to its neighbours.
 
 
 class Result:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
-from essays.batches import stored_analyses, unanalysed
-from essays.engine.analysis import analysis_key
+from essays.batches import prompt_key, stored_analyses, unanalysed
 from essays.engine.appraisal import Appraisal, Script, appraise
 from essays.engine.model import EssayModel
 from essays.engine.padding import trim
@@ -17,21 +17,24 @@ from essays.models import Assignment, Essay, Scale, Score, StoredAppraisal
 from essays.queueing import batch_of
 from lms import jobs, model_files
 from lms.models import Job, ModelVersion, Predictor
-from lms.training import fingerprint
+from lms.training import fingerprint, why_unusable
 
-# Raise it when a release changes what is said of an essay, so that stored appraisals lapse.
-APPRAISAL_VERSION = 1
 # Every mark appraises its class again, so that must not read all of a large scale.
 _MOST_FROM_ELSEWHERE = 60
 
 
+class _Basis(NamedTuple):
+    digest: str  # Of all that an assignment's appraisals should rest on.
+    marks_elsewhere: dict[int, float]  # By essay.
+
+
 def score(job: Job, report: jobs.Report) -> Callable[[], None]:
-    predictor, version = job.predictor, job.predictor.live
-    load_model = cache(
-        lambda: model_files.load(version, EssayModel.from_stored) if version else None
-    )
+    predictor = job.predictor
+    model, fault = _live_model(predictor)
+    version = predictor.live if model else None
     held_out = held_out_scores(version) if version else {}
-    outdated, appraisals, scores = _outdated(predictor), [], []
+    bases = _bases(predictor, version)
+    outdated, appraisals, scores = _outdated(bases), [], []
     for done, (assignment, basis) in enumerate(outdated.items()):
         report("Scoring essays", done / len(outdated))
         # Essays are judged as a class, and the batch that ends last will ask again.
@@ -40,9 +43,9 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
         scripts = dict(_scripts(assignment, held_out))
         if not scripts or _awaits_analysis(assignment, predictor):  # One may have been damaged.
             continue
-        outcome = appraise(list(scripts.values()), load_model(), _marked_elsewhere(assignment))
+        outcome = appraise(list(scripts.values()), model, _marked_elsewhere(basis))
         for pk, found in zip(scripts, outcome, strict=True):
-            appraisals.append(_appraisal_row(pk, found, basis))
+            appraisals.append(_appraisal_row(pk, found, basis.digest))
             if version and found.estimates:
                 scores.append(_score_row(pk, found, version))
 
@@ -53,6 +56,11 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
         Score.objects.bulk_create(row for row in scores if row.pk in remaining)
         StoredAppraisal.objects.filter(essay__in=appraised).delete()
         StoredAppraisal.objects.bulk_create(row for row in appraisals if row.pk in remaining)
+        if fault != predictor.fault:
+            Predictor.objects.filter(pk=predictor.pk, live=predictor.live_id).update(fault=fault)
+        # Only now is it known which of these essays' marks may move other classes' standings.
+        if not version and _bases(predictor, None) != bases:
+            jobs.enqueue(SCORE_JOB, predictor)
 
     return store
 
@@ -61,26 +69,49 @@ def catch_up() -> None:
     """Queue the scales whose appraisals an upgrade, a deletion or a failed job left behind."""
     for scale in Scale.objects.all():
         predictor = Predictor.objects.of(scale, KIND)
-        if _outdated(predictor):
+        is_mended = predictor.fault and predictor.live and not why_unusable(predictor.live)
+        if is_mended or _outdated(_bases(predictor, None if predictor.fault else predictor.live)):
             jobs.enqueue_unless_failing(SCORE_JOB, predictor)
 
 
-def _outdated(predictor: Predictor) -> dict[Assignment, str]:
-    """The assignments to appraise, each with a digest of what its appraisals should rest on."""
-    essays = Essay.objects.in_english().filter(assignment__scale=predictor.object_id).order_by("pk")
-    marks, bases = defaultdict(list), defaultdict(set)
-    for assignment_id, pk, mark, basis in essays.values_list(
-        "assignment", "pk", "mark__value", "appraisal__basis"
+def _live_model(predictor: Predictor) -> tuple[EssayModel | None, str]:
+    """With why it cannot be used, if so. Flags and standings need none, so scoring goes on."""
+    if predictor.live is None:
+        return None, ""
+    try:
+        return model_files.load(predictor.live, EssayModel.from_stored), ""
+    except model_files.UnusableModel as problem:
+        return None, str(problem)
+
+
+def _bases(predictor: Predictor, version: ModelVersion | None) -> dict[Assignment, _Basis]:
+    essays = Essay.objects.in_english().filter(assignment__scale=predictor.object_id)
+    marks, sound = defaultdict(list), []
+    for assignment_id, pk, mark, flags in essays.order_by("-pk").values_list(
+        "assignment", "pk", "mark__value", "appraisal__flags"
     ):
         marks[assignment_id].append((pk, mark))
-        bases[assignment_id].add(basis)
-    outdated = {}
+        # A flagged essay's mark is a penalty, and one that is not yet appraised may prove to be.
+        if mark is not None and flags == []:
+            sound.append((assignment_id, pk, mark))
+    bases = {}
     for assignment in Assignment.objects.filter(pk__in=marks):
-        setting = APPRAISAL_VERSION, predictor.live_id, analysis_key(assignment.prompt)
-        basis = fingerprint([setting, marks[assignment.pk]])
-        if bases[assignment.pk] != {basis}:
-            outdated[assignment] = basis
-    return outdated
+        own = marks[assignment.pk]
+        others = ((pk, mark) for owner, pk, mark in sound if owner != assignment.pk)
+        is_all_marked = all(mark is not None for _, mark in own)
+        elsewhere = {} if is_all_marked else dict(islice(others, _MOST_FROM_ELSEWHERE))
+        # With a model, other marks only sway which essay is suggested, and that can wait.
+        judge = version.pk if version else elsewhere
+        digest = fingerprint([prompt_key(assignment.prompt), judge, own])
+        bases[assignment] = _Basis(digest, elsewhere)
+    return bases
+
+
+def _outdated(bases: Mapping[Assignment, _Basis]) -> dict[Assignment, _Basis]:
+    essays, stored = Essay.objects.filter(assignment__in=bases), defaultdict(set)
+    for assignment_id, digest in essays.values_list("assignment", "appraisal__basis").distinct():
+        stored[assignment_id].add(digest)
+    return {each: basis for each, basis in bases.items() if stored[each.pk] != {basis.digest}}
 
 
 def _awaits_analysis(assignment: Assignment, predictor: Predictor) -> bool:
@@ -104,17 +135,10 @@ def _scripts(
             yield pk, Script(trim(text, assignment.prompt), analyses[pk], mark, held_out.get(pk))
 
 
-def _marked_elsewhere(assignment: Assignment) -> list[Marked]:
-    """The scale's latest other marked essays. One that is much like them would teach it little."""
-    if not assignment.essays.filter(mark__isnull=True).exists():
-        return []
-    marked = Essay.objects.in_english().filter(
-        assignment__scale=assignment.scale_id, mark__isnull=False
-    )
-    latest = marked.exclude(assignment=assignment).order_by("-pk").values_list("pk", "mark__value")
-    marks = dict(latest[:_MOST_FROM_ELSEWHERE])
-    found = stored_analyses(Essay.objects.filter(pk__in=marks))
-    return [(analysis, marks[pk]) for pk, analysis in sorted(found.items()) if analysis.tokens]
+def _marked_elsewhere(basis: _Basis) -> list[Marked]:
+    """The scale's latest other marked essays, which move standings and suggestions."""
+    found = stored_analyses(Essay.objects.filter(pk__in=basis.marks_elsewhere))
+    return [(analysis, basis.marks_elsewhere[pk]) for pk, analysis in sorted(found.items())]
 
 
 def _appraisal_row(essay_id: int, found: Appraisal, basis: str) -> StoredAppraisal:

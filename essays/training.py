@@ -11,7 +11,11 @@ from essays.batches import STAGE, finished_analyses
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.evaluation import Progress, cross_validate
+from essays.engine.flags import fit_to_learn_from
+from essays.engine.padding import trim
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
+from essays.engine.scorer import runs_against
+from essays.engine.standing import standing
 from essays.engine.targets import OVERALL, TooLittleData
 from essays.held_out import held_out_scores, to_findings
 from essays.models import Essay, Scale
@@ -30,17 +34,16 @@ class MarkedEssays(NamedTuple):
     authors: list[str]
     criteria: Sequence[Mapping[str, float]] = ()
     first_languages: Sequence[str] = ()  # For the report alone. The engine never sees them.
+    left_out: int = 0  # How many more are marked, but flagged.
 
 
 def marked_essays(essays: EssayQuerySet, progress: Progress) -> MarkedEssays:
     marked = essays.filter(mark__isnull=False)
     analyses = finished_analyses(marked, progress)
-    rows = [
-        essay
-        for essay in marked.select_related("mark", "learner").defer("text").order_by("pk")
-        # Of a copy of the prompt, nothing is left to learn from.
-        if essay.pk in analyses and analyses[essay.pk].tokens
-    ]
+    related = marked.select_related("assignment", "mark", "learner").order_by("pk")
+    read = [essay for essay in related if essay.pk in analyses]
+    trimmed = [trim(essay.text, essay.assignment.prompt) for essay in read]
+    rows = [read[n] for n in fit_to_learn_from(trimmed, [analyses[essay.pk] for essay in read])]
     return MarkedEssays(
         [essay.pk for essay in rows],
         [analyses[essay.pk] for essay in rows],
@@ -48,6 +51,7 @@ def marked_essays(essays: EssayQuerySet, progress: Progress) -> MarkedEssays:
         [str(essay.learner_id) for essay in rows],
         [essay.mark.criteria for essay in rows],
         [essay.learner.first_language for essay in rows],
+        len(read) - len(rows),
     )
 
 
@@ -73,14 +77,19 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         report("Fitting on all marks", 0.9)
         model = engine.train(data.analyses, data.marks, **options)
     except TooLittleData as problem:
-        raise ValidationError(str(problem)) from problem
+        uncounted = f" Flagged essays do not count, which leaves out {data.left_out}."
+        raise ValidationError(f"{problem}{uncounted if data.left_out else ''}") from problem
     marks = {OVERALL: data.marks} | criteria
+    metrics = reports.held_out_metrics(scale, marks, held_out, data.first_languages) | {
+        "left_out": data.left_out,
+        "runs_backwards": bool(runs_against(standing(data.analyses), data.marks)),
+    }
     return Trained(
         model_files.StoredModel(*model.to_stored()),
         engine.FORMAT_VERSION,
         fingerprint(zip(data.ids, *marks.values(), strict=True)),
         engine.resource_versions(),
-        reports.held_out_metrics(scale, marks, held_out, data.first_languages),
+        metrics,
         to_findings(data.ids, held_out),
         _extra_losses(data, held_out[OVERALL], live) if live else [],
     )

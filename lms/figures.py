@@ -12,6 +12,7 @@ class Metric(NamedTuple):
     format: str
     heading: str = ""  # For a table's column, if the label is too long.
     if_absent: str = TOO_FEW  # Versions never change, so older ones lack the newer figures.
+    in_breakdowns: bool = True
 
 
 class Breakdown(NamedTuple):
@@ -44,9 +45,10 @@ def describe(
     breakdowns: Sequence[Breakdown],
     warnings: list[str],
 ) -> Figures:
-    headings = [metric.heading or metric.label for metric in metrics]
+    columns = [metric for metric in metrics if metric.in_breakdowns]
+    headings = [metric.heading or metric.label for metric in columns]
     tables = [
-        Table([heading, *headings], [_row(part, metrics) for part in values[key]])
+        Table([heading, *headings], [_row(part, columns) for part in values[key]])
         for key, heading in breakdowns
         if values.get(key)
     ]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -29,10 +29,17 @@ RETRY_AFTER = timedelta(minutes=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 _SECONDS_BETWEEN_LOOKS = 0.2
 
+
+class Undone(NamedTuple):
+    """What a job could not do. It fails with this cause, but what it stored is kept."""
+
+    cause: str
+
+
 # Takes what is being done, and the share of the whole job that is done.
 Report = Callable[[str, float], None]
 # Computes outside any transaction, and returns the function that stores the outcome.
-Work = Callable[[Job, Report], Callable[[], None]]
+Work = Callable[[Job, Report], Callable[[], Undone | None]]
 
 _held: list[QuerySet[Job]] = []
 
@@ -87,7 +94,10 @@ def run(job_id: int, watch: Report | None = None) -> bool:
         with transaction.atomic():
             if not mine.update(state=Job.State.SUCCEEDED, progress=1, finished_at=timezone.now()):
                 raise _Superseded
-            store()
+            if isinstance(outcome := store(), Undone):
+                _fail(Job.objects.filter(pk=job.pk), outcome.cause)
+            else:
+                _queue_next(job)
     except _Superseded:
         logger.warning("%s was taken over or deleted. This attempt is discarded.", job)
     except ValidationError as refusal:
@@ -107,8 +117,14 @@ def run(job_id: int, watch: Report | None = None) -> bool:
     return True
 
 
-def finish(wanted: QuerySet[Job], progress: Callable[[float], None]) -> None:
-    """Run those of the jobs that no worker takes, and wait for the rest. Raises if one fails."""
+def finish(
+    wanted: QuerySet[Job], progress: Callable[[float], None], is_fatal: Callable[[Job], bool]
+) -> list[Job]:
+    """Run those of the jobs that no worker takes, wait for the rest, and return any that failed.
+
+    Raises at the first failure that `is_fatal`.
+    """
+    failed: list[Job] = []
     seen: set[int] = set()
     while active := list(wanted.filter(state__in=Job.ACTIVE).values_list("pk", flat=True)):
         seen.update(active)
@@ -116,8 +132,10 @@ def finish(wanted: QuerySet[Job], progress: Callable[[float], None]) -> None:
         if not any(run(job_id) for job_id in sorted(active)):
             _give_up_on_crashes()  # There may be no site running to sweep.
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        if failed := wanted.filter(pk__in=seen, state=Job.State.FAILED).first():
-            raise ValidationError(failed.error)
+        failed = list(wanted.filter(pk__in=seen, state=Job.State.FAILED))
+        if fatal := next(filter(is_fatal, failed), None):
+            raise ValidationError(fatal.error)
+    return failed
 
 
 def release() -> None:
@@ -177,7 +195,16 @@ def _send(job: Job) -> None:
 
 
 def _fail(jobs: QuerySet[Job], cause: str) -> None:
-    jobs.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
+    outcome = {"state": Job.State.FAILED, "error": cause, "finished_at": timezone.now()}
+    for job in jobs.all():
+        with transaction.atomic():
+            if jobs.filter(pk=job.pk).update(**outcome):
+                _queue_next(job)
+
+
+def _queue_next(job: Job) -> None:
+    if (kind := registry.JOBS.get(job.kind)) and kind.then:
+        enqueue(kind.then, job.predictor)
 
 
 def _reporter(mine: QuerySet[Job], watch: Report | None) -> Report:

@@ -23,6 +23,8 @@ class JobKind:
     queue: str
     # Is a new version of no use until it has run? Then `train` runs it too.
     completes_training: bool = False
+    # The kind of job that waits for this one, and so is queued when it ends, however it ends.
+    then: str = ""
 
 
 @dataclass(frozen=True)

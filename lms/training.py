@@ -71,8 +71,8 @@ def retrain(
 def make_live(version: ModelVersion) -> None:
     """Point at this version. Rolling back is pointing at an older one."""
     predictor = version.predictor
-    predictor.live = version
-    predictor.save(update_fields=["live"])
+    predictor.live, predictor.fault = version, ""
+    predictor.save(update_fields=["live", "fault"])
     trainer_for(predictor.kind).went_live(predictor.subject)
 
 

@@ -14,7 +14,6 @@ from essays.api.serializers.marks import MarkSerializer, NewEssaySerializer
 from essays.api.serializers.results import EssaySerializer, RankingSerializer
 from essays.models import Assignment, Essay, Scale
 from essays.ranking import next_to_mark, ranking, scoring_version
-from essays.reports import warnings_about
 from lms.api.scope import CourseView
 
 
@@ -57,13 +56,14 @@ class Ranking(OneAssignment):
     @extend_schema(summary="Rank an assignment's essays")
     def get(self, request: Request, **path: Any) -> Response:
         assignment = self.get_object()
-        suggested, version = next_to_mark(assignment), scoring_version(assignment)
+        suggested = next_to_mark(assignment)
+        _, warnings = scoring_version(assignment)
         answer = {
             "results": ranking(assignment),
             "next": None,
             "mark_next": suggested and suggested.pk,
             "note": assignment.note,
-            "warnings": warnings_about(version.metrics) if version else [],
+            "warnings": warnings,
         }
         return Response(self.get_serializer(answer).data)
 

@@ -1,12 +1,15 @@
 """Admin behaviour that the core and the activity apps share."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
@@ -15,6 +18,9 @@ from lms.models import Course, Job, Predictor
 
 MANAGE_MODELS = "lms.change_modelversion"
 _VERSIONS_SHOWN = 10
+_FAILURES_SHOWN = 5
+# A part that is still needed is tried again well within this time. Its essay may have been deleted.
+_FAILURE_LAPSES_AFTER = timedelta(days=1)
 
 
 class PanelAdmin(ModelAdmin):
@@ -84,13 +90,13 @@ class SubjectAdmin(PanelAdmin):
 
     def panels(self, request: HttpRequest, obj: Any) -> list[str]:
         predictor = Predictor.objects.of(obj, self._kind())
-        last = [predictor.jobs.filter(kind=kind).first() for kind in registry.JOBS]
+        unfinished = _unfinished_jobs(predictor)
         newest = predictor.versions.all()[:_VERSIONS_SHOWN]
         context = {
             "predictor": predictor,
             "kind": registry.MODEL_KINDS[predictor.kind],
-            "unfinished": [job for job in last if job and job.state != Job.State.SUCCEEDED],
-            "is_busy": any(job and job.is_active for job in last),
+            "unfinished": unfinished,
+            "is_busy": any(job.is_active for job in unfinished),
             "figures": predictor.live and training.figures_of(predictor.live),
             "versions": newest,
             "retrain_url": subject_url(obj, "retrain"),
@@ -108,6 +114,21 @@ class SubjectAdmin(PanelAdmin):
         if request.user.has_perm("lms.view_job"):
             return redirect("admin:lms_job_change", job.pk)
         return redirect(subject_url(obj))  # It shows the progress too.
+
+
+def _unfinished_jobs(predictor: Predictor) -> list[Job]:
+    """Failures that no retry has replaced, all that run, and for each other kind one that waits."""
+    later = predictor.jobs.filter(kind=OuterRef("kind"), pk__gt=OuterRef("pk"))
+    failed = (
+        predictor.jobs.filter(state=Job.State.FAILED)
+        .exclude(Exists(later.filter(part=OuterRef("part"))))
+        .exclude(Exists(later), finished_at__lt=timezone.now() - _FAILURE_LAPSES_AFTER)
+    )
+    active = list(predictor.jobs.filter(state__in=Job.ACTIVE))
+    running = [job for job in active if job.state == Job.State.RUNNING]
+    under_way = {job.kind for job in running}
+    waiting = {job.kind: job for job in active if job.kind not in under_way}
+    return [*failed[:_FAILURES_SHOWN], *running, *waiting.values()]
 
 
 def subject_url(subject: Any, page: str = "change") -> str:

@@ -13,13 +13,14 @@ _NEWEST_SHOWN = 15
 
 
 def add_models(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    versions = ModelVersion.objects.select_related("predictor").defer("findings")
     rows = [
         {
             "kind": kind,
             "subject": subject,
             "url": subject_url(subject),
             "retrain_url": subject_url(subject, "retrain"),
-            "live": ModelVersion.objects.defer("findings").live_for(subject, name),
+            "live": versions.live_for(subject, name),
         }
         for name, kind in registry.MODEL_KINDS.items()
         if admin.site.get_model_admin(kind.subject).has_view_permission(request)

@@ -29,6 +29,11 @@ class Migration(migrations.Migration):
                 max_length=50,
             ),
         ),
+        migrations.AddField(
+            model_name="predictor",
+            name="fault",
+            field=models.TextField(blank=True),
+        ),
         migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(

@@ -24,6 +24,8 @@ class Predictor(models.Model):
     subject = GenericForeignKey()
     # Not one-to-one: on PostgreSQL, changing a unique column would deadlock with new jobs' keys.
     live = models.ForeignKey("ModelVersion", null=True, on_delete=models.RESTRICT, related_name="+")
+    # Why a worker could not load the live version, so that pages can say so without loading it.
+    fault = models.TextField(blank=True)
 
     objects = PredictorQuerySet.as_manager()
 

@@ -1,6 +1,7 @@
 """What a teacher is told about essays, on the pages and through the API."""
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
@@ -10,7 +11,7 @@ from essays.models import Score, StoredAnalysis, StoredAppraisal
 from essays.ranking import ranking, ranks_of
 from lms.models import Job, ModelVersion
 from tests.essays.classroom import API, LEVELS, ranking_of, read, write
-from tests.helpers import ESSAYS, command, signed_in, work
+from tests.helpers import ESSAYS, command, new_user, signed_in, work
 
 GERMAN = (
     "Am Samstag habe ich mit meinen Freunden Fußball gespielt. Danach sind wir ins Kino gegangen. "
@@ -41,6 +42,47 @@ def test_with_no_model_a_class_has_places_that_each_mark_moves(api, assignment, 
     marks = [row["mark"] for row in after if row["mark"] is not None]
     assert marks == sorted(marks, reverse=True)
     assert {row["standing"] for row in after} != {row["standing"] for row in before["results"]}
+
+
+def test_marks_on_another_assignment_move_standings_unless_flagged(api, assignment):
+    other = assignment.course.assignments.create(slug="o", title="O", scale=assignment.scale)
+    for row in ESSAYS[6:10]:
+        write(other, row["text"])
+
+    def standings():
+        work()
+        return {row["essay"]: row["standing"] for row in ranking_of(api, other)["results"]}
+
+    unmoved = standings()
+    essays = [write(assignment, row["text"], 20 - row.number("score")) for row in ESSAYS[:6]]
+    moved = standings()
+    assert moved != unmoved
+    write(assignment, "\n\n".join([ESSAYS[10]["text"]] * 2), 0)
+    assert standings() == moved
+    for essay in essays:
+        set_mark(essay, None, by=None)
+    assert standings() == unmoved
+
+
+def test_staff_who_do_not_teach_the_course_are_told_where_to_mark(assignment, staff):
+    essay = write(assignment, "Hello.")
+    in_admin = f"/admin/essays/essay/{essay.pk}/change/"
+    assert f'{in_admin}">Mark this one next' in signed_in(staff).get("/courses/german/").text
+    assert in_admin in signed_in(staff).get(essay.get_absolute_url()).text
+
+    reader = new_user("reader", is_staff=True)
+    views = Permission.objects.filter(codename__in=["view_course", "view_learner"])
+    reader.user_permissions.set(views)
+    assert "Mark this one next" not in signed_in(reader).get("/courses/german/").text
+    page = signed_in(reader).get(essay.get_absolute_url()).text
+    assert ("instructors can mark" in page, in_admin in page) == (True, False)
+
+
+def test_the_column_of_bars_waits_for_a_mark_or_score(assignment, instructor):
+    essay = write(assignment, "Hello.")
+    assert "From 0 to 20" not in signed_in(instructor).get("/courses/german/").text
+    set_mark(essay, 3, by=None)
+    assert "From 0 to 20" in signed_in(instructor).get("/courses/german/").text
 
 
 @pytest.mark.parametrize(
@@ -83,6 +125,7 @@ def test_scores_come_as_labels_with_intervals_criteria_and_reasons(
         assert f">{found['score_label']}<" in page
         assert f"Likely {found['low_label']}" in page
         assert escape(found["reasons"][0]["text"]) in page
+        assert "Compared with its classmates" in page
 
 
 def test_a_flagged_essay_has_no_score_and_comes_last_until_it_is_marked(
@@ -109,6 +152,7 @@ def test_weak_transitions_are_numbered_in_text_that_stays_escaped(assignment, in
     assert "I &lt;3 you. 😀 <mark" in page
     assert "2</sup>&lt;b&gt;Cats&lt;/b&gt; purr.</mark>" in page
     assert "1</sup>So &amp; so.</mark>" in page
+    assert all(words in page for words in ("About 50 out of 100", "rough index", "are not errors"))
 
 
 def test_an_assignment_in_another_language_says_so_and_is_left_to_the_teacher(

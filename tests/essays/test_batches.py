@@ -2,17 +2,22 @@
 
 import subprocess
 import sys
+from datetime import timedelta
 
+import pytest
 from django.conf import settings
+from django.core.management import CommandError
 from django.utils import timezone
 
 from essays import batches, scoring
 from essays.apps import ANALYSE_JOB
-from essays.models import StoredAnalysis, StoredAppraisal
+from essays.engine.padding import trim
+from essays.marking import set_mark
+from essays.models import Score, StoredAnalysis, StoredAppraisal
 from lms import jobs
 from lms.models import Job
 from tests.essays.classroom import API, write
-from tests.helpers import ESSAYS, command, work
+from tests.helpers import ESSAYS, command, signed_in, work
 
 
 def queued_batches():
@@ -81,6 +86,93 @@ def test_a_failing_batch_does_not_hold_up_the_class_and_is_tried_later(marked, m
     assert StoredAppraisal.objects.count() == 14
 
 
+@pytest.mark.parametrize("ending", ["raises", "crashes"])
+def test_the_class_is_appraised_at_once_when_its_last_batch_fails(marked, monkeypatch, ending):
+    def fail(texts):
+        raise OSError("No encoder.")
+
+    *earlier, last = queued_batches()
+    for job in earlier:
+        jobs.run(job.pk)
+    jobs.run(Job.objects.exclude(kind=ANALYSE_JOB).get().pk)
+    assert not StoredAppraisal.objects.exists()
+    if ending == "raises":
+        monkeypatch.setattr(batches, "analyse", fail)
+    else:
+        long_ago = timezone.now() - 2 * jobs.STALE_AFTER
+        crashed = {"state": "running", "attempt": jobs.MAX_ATTEMPTS, "heartbeat_at": long_ago}
+        Job.objects.filter(pk=last.pk).update(**crashed)
+        jobs.sweep()
+    work()
+    assert 0 < StoredAppraisal.objects.count() == StoredAnalysis.objects.count() < 14
+
+
+@pytest.fixture
+def unreadable(marked, monkeypatch):
+    essay, analyse = marked[3], batches.analyse
+
+    def choke(texts):
+        if trim(essay.text).text in texts:
+            raise RuntimeError("boom")
+        return analyse(texts)
+
+    monkeypatch.setattr(batches, "analyse", choke)
+    return essay
+
+
+def test_an_essay_that_raises_is_named_and_spares_its_batch(unreadable):
+    work()
+    assert StoredAppraisal.objects.count() == 13
+    error = Job.objects.get(state="failed").error
+    assert error == f"Essay {unreadable.pk} could not be read (RuntimeError: boom)."
+
+
+def test_an_essay_that_raises_stops_training_only_if_it_is_marked(unreadable):
+    with pytest.raises(CommandError, match=f"Essay {unreadable.pk} could not be read"):
+        command("train", "essays", "--scale=twenty")
+    set_mark(unreadable, None, by=None)
+    StoredAnalysis.objects.all().delete()
+    command("train", "essays", "--scale=twenty")
+    assert Score.objects.count() == 13
+
+
+def test_a_release_that_trims_differently_analyses_only_what_that_changes(
+    assignment, analysed, monkeypatch
+):
+    essays = [write(assignment, row["text"]) for row in ESSAYS[:3]]
+    work()
+    shorter = essays[0].text[:200]
+    monkeypatch.setattr(batches, "APPRAISAL_VERSION", batches.APPRAISAL_VERSION + 1)
+    monkeypatch.setattr(
+        batches, "trim", lambda text, prompt: trim(text.replace(essays[0].text, shorter), prompt)
+    )
+    scoring.catch_up()
+    work()
+    assert analysed[3:] == [trim(shorter).text]
+
+
+def test_a_later_batch_hides_no_failed_or_running_one_from_staff(assignment, staff):
+    write(assignment, "Hello.")
+    predictor = queued_batches()[0].predictor
+    Job.objects.all().delete()
+
+    def page_after(part, state, **fields):
+        predictor.jobs.create(kind=ANALYSE_JOB, part=part, state=state, **fields)
+        return signed_in(staff).get(f"/admin/essays/scale/{assignment.scale_id}/change/").text
+
+    page_after(1, "failed", error="First went wrong", finished_at=timezone.now())
+    page_after(2, "failed", error="Long gone", finished_at=timezone.now() - timedelta(days=2))
+    page_after(3, "running", stage="Third is at work")
+    page = page_after(4, "succeeded")
+    assert all(words in page for words in ("First went wrong", "Third is at work", " data-live>"))
+    assert "Long gone" not in page
+    Job.objects.filter(state="running").update(state="succeeded")
+    page = page_after(1, "succeeded")
+    assert not any(words in page for words in ("First went wrong", " data-live>"))
+    page_after(5, "queued")
+    assert page_after(6, "queued").count("Waiting for a worker") == 1
+
+
 def test_an_essay_deleted_during_its_analysis_leaves_nothing(assignment, monkeypatch):
     essay, analyse = write(assignment, "Hello there."), batches.analyse
     monkeypatch.setattr(batches, "analyse", lambda texts: essay.delete() and analyse(texts))
@@ -103,7 +195,7 @@ def test_an_edited_prompt_appraises_again_and_analyses_only_what_it_changes(
 def test_a_web_process_loads_no_encoder():
     code = (
         "import sys, lms.wsgi, lms.urls, essays.panels, essays.scoring, essays.training;"
-        "essays.scoring.analysis_key('');"
+        "essays.scoring.prompt_key('');"
         "sys.exit(bool({'spacy', 'torch', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=settings.BASE_DIR).returncode == 0

@@ -47,9 +47,14 @@ class TransitionSerializer(serializers.Serializer[Any]):
 
 
 class CoherenceSerializer(serializers.Serializer[Any]):
-    value = serializers.FloatField(help_text="The share of transitions that are smooth.")
+    value = serializers.FloatField(
+        help_text="A rough index, from 0 to 1, of how clearly the sentences are in a connected "
+        "order."
+    )
     weakest = TransitionSerializer(
-        many=True, help_text="Sentences that follow badly on the one before, the weakest first."
+        many=True,
+        help_text="The sentences that the model finds least connected to their neighbours, the "
+        "least first. They are worth a look, and are not errors.",
     )
 
 
@@ -58,7 +63,7 @@ class ResultSerializer(GradeSerializer):
     model_version = serializers.IntegerField(allow_null=True)
     criteria = CriterionSerializer(many=True)
     flags = FlagSerializer(many=True, help_text="Why a person must read it. It then has no score.")
-    standing = _number("Only while there is no model. Higher is better. It is not a mark.")
+    standing = _number("Only with no usable model. Higher is better. It is not a mark.")
     priority = serializers.IntegerField(
         allow_null=True, help_text="Of an assignment's essays, mark the lowest next."
     )
@@ -77,7 +82,7 @@ class EssaySerializer(ResultSerializer):
     text = serializers.CharField(source="essay.text")
     word_count = serializers.IntegerField(source="essay.word_count")
     created_at = serializers.DateTimeField(source="essay.created_at")
-    reasons = ReasonSerializer(many=True)
+    reasons = ReasonSerializer(many=True, help_text="How it compares with its classmates.")
     coherence = CoherenceSerializer(allow_null=True)
 
     def to_representation(self, instance: Essay) -> dict[str, Any]:
@@ -100,5 +105,6 @@ class RankingSerializer(serializers.Serializer[Any]):
     )
     note = serializers.CharField(help_text="Why the assignment is marked by hand, if it is.")
     warnings = serializers.ListField(
-        child=serializers.CharField(), help_text="Where the live model falls short."
+        child=serializers.CharField(),
+        help_text="Where the live model falls short, or that it cannot be used.",
     )

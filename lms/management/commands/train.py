@@ -32,13 +32,19 @@ class Command(SiteCommand):
         # With no site running, nothing else would score with the new version.
         kinds = [name for name, kind in registry.JOBS.items() if kind.completes_training]
         with progress_bar() as report:
-            jobs.finish(predictor.jobs.filter(kind__in=kinds), lambda done: report("Scoring", done))
+            failed = jobs.finish(
+                predictor.jobs.filter(kind__in=kinds),
+                lambda done: report("Scoring", done),
+                is_fatal=lambda _: False,  # The version is stored, so all else can be scored.
+            )
         self._print(training.figures_of(job.version))
         self.say(f"{job.version} is {'live' if job.version.is_live else 'not live'}.")
         if job.version.held_back:
             self.say(job.version.held_back)
         for waiting in predictor.jobs.filter(state=Job.State.QUEUED):
             self.say(f"{waiting} is left for the workers of `serve`.")
+        if failed:
+            raise CommandError(" ".join(dict.fromkeys(failure.error for failure in failed)))
 
     def _print(self, figures: Figures) -> None:
         self.print_table(figures.overall)
