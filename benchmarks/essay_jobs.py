@@ -56,6 +56,7 @@ def time_a_class(texts: Sequence[str]) -> None:
 
 def time_retraining(marked: Sequence[tuple[Analysis, float]], size: int) -> None:
     from essays.apps import KIND
+    from essays.batches import prompt_key
     from essays.models import Essay, Mark, StoredAnalysis
     from lms import jobs, training
     from lms.models import Predictor
@@ -70,7 +71,7 @@ def time_retraining(marked: Sequence[tuple[Analysis, float]], size: int) -> None
     )
     Mark.objects.bulk_create(Mark(essay=e, value=r[1]) for e, r in zip(essays, rows, strict=True))
     StoredAnalysis.objects.bulk_create(
-        StoredAnalysis(essay=essay, key=key, prompt_key=analysis_key(""), data=data)
+        StoredAnalysis(essay=essay, key=key, prompt_key=prompt_key(""), data=data)
         for essay, (_, _, key, data) in zip(essays, rows, strict=True)
     )
     predictor = Predictor.objects.of(assignment.scale, KIND)

@@ -22,6 +22,11 @@ def unit_vectors(words: Sequence[str]) -> np.ndarray:
     return np.asarray(table[[rows.get(word, -1) for word in words]])
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
+
+
 def best_similarity(words: Sequence[str], others: Sequence[str]) -> float:
     """The highest cosine between any of `words` and any of `others`."""
     return float((unit_vectors(words) @ unit_vectors(others).T).max())
@@ -49,7 +54,6 @@ def _extract(folder: Path) -> None:
             if (row := vectors.key2row.get(keys.add(spelling))) is not None:
                 rows[word] = row
                 break
-    table = np.asarray(vectors.data)[list(rows.values())]
-    table /= np.linalg.norm(table, axis=1, keepdims=True).clip(min=1e-9)
+    table = unit(np.asarray(vectors.data)[list(rows.values())])
     np.save(folder / "vectors.npy", np.vstack([table, np.zeros_like(table[:1])]))
     (folder / "words.txt").write_text("\n".join(rows), encoding="utf-8")

@@ -7,7 +7,7 @@ import numpy as np
 from essays.engine.parsing import Parse
 from essays.engine.states import States
 from language.lexicon import frequency
-from language.vectors import unit_vectors
+from language.vectors import unit, unit_vectors
 
 PLACES = 7  # The first sentence, five stretches of the middle, and the last.
 _FEWEST_TO_COMPARE = 4
@@ -23,9 +23,9 @@ def stray_cues(parse: Parse, states: States) -> np.ndarray:
     """A row for each sentence: its states, and its cosines with the sentences around it."""
     cosines = []
     for sentences in (topics(parse), states.sentences):
-        units = _unit(sentences - sentences.sum(axis=0) / max(len(sentences), 1))
+        units = unit(sentences - sentences.sum(axis=0) / max(len(sentences), 1))
         cosines += [(units * np.roll(units, shift, axis=0)).sum(axis=1) for shift in (-2, -1, 1, 2)]
-        cosines += [(_unit(sentences) * _unit(sentences.sum(axis=0) - sentences)).sum(axis=1)]
+        cosines += [(unit(sentences) * unit(sentences.sum(axis=0) - sentences)).sum(axis=1)]
     return np.column_stack([place_cues(states), *cosines])
 
 
@@ -59,7 +59,7 @@ def closeness(sentences: np.ndarray) -> float:
     count = len(sentences)
     if count < _FEWEST_TO_COMPARE:
         return 0.0
-    units = _unit(sentences - sentences.mean(axis=0))
+    units = unit(sentences - sentences.mean(axis=0))
     apart = ~np.eye(count, dtype=bool)
     cosines = units @ units.T * apart
     # Without this, a sentence that is like all the others would count for its neighbours.
@@ -75,8 +75,4 @@ def topics(parse: Parse) -> np.ndarray:
     owners = np.array([bisect_right(starts, start) - 1 for start, _ in parse.offsets], dtype=int)
     weights = [_COMMON_WORD / (_COMMON_WORD + frequency(lemma, "en")) for lemma in parse.lemmas]
     vectors = unit_vectors(parse.lemmas) * np.array(weights, dtype=np.float32)[:, None]
-    return _unit(np.add.reduceat(vectors, np.searchsorted(owners, np.arange(len(starts)))))
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)
+    return unit(np.add.reduceat(vectors, np.searchsorted(owners, np.arange(len(starts)))))

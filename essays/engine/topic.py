@@ -13,7 +13,7 @@ from essays.engine.word_kinds import GRAMMAR_WORDS
 from language.bigrams import word_counts
 from language.lexicon import dictionary, words_in
 from language.stems import stem
-from language.vectors import unit_vectors
+from language.vectors import unit, unit_vectors
 
 MIN_CLASS = 8
 _MAX_CLASSMATES = 200  # Each essay is compared with no more, so the time is linear.
@@ -141,12 +141,12 @@ def _meanings_and_relevance(
     much of the essay has one in the task.
     """
     task_vectors = _vectors(task.words)
-    task_meaning = _unit(task.weights @ task_vectors)
+    task_meaning = unit(task.weights @ task_vectors)
     meanings = np.zeros((len(topics), len(task_meaning)), np.float32)
     relevance = np.zeros(len(topics))
     for row, topic in enumerate(topics):
         vectors = _vectors(topic.words)
-        meanings[row] = _unit(topic.weights @ vectors)
+        meanings[row] = unit(topic.weights @ vectors)
         if task.words and topic.words:
             cosines = (task_vectors @ vectors.T).clip(min=0)
             # The powers discount the small cosines that any two words have.
@@ -194,11 +194,7 @@ def _vectors(words: Sequence[str]) -> np.ndarray:
     mean, axes = _common_part()
     raw = unit_vectors(words)
     centred = (raw - mean) * raw.any(axis=1, keepdims=True)
-    return _unit(centred - centred @ axes.T @ axes)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+    return unit(centred - centred @ axes.T @ axes)
 
 
 @cache

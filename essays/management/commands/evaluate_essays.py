@@ -47,6 +47,8 @@ class Command(FileCommand):
                 )
             except TooLittleData as problem:
                 raise CommandError(str(problem)) from problem
+        if data.left_out:
+            self.say(f"Marked essays that are flagged, and so left out: {data.left_out}.")
         self.stdout.write(
             f"{folds}-fold cross-validation on {len(data.marks):,} marked essays.\n\n"
         )
@@ -79,6 +81,7 @@ def _read(options: dict[str, Any], progress: Progress) -> MarkedEssays:
             [analyses[n] for n in sound],
             [marks[n] for n in sound],
             [authors[n] for n in sound],
+            left_out=len(rows) - len(sound),
         )
     migrate()
     if options["scale"]:
