@@ -35,7 +35,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.essay_jobs $(if $(ESSAYS),--essays $(ESSAYS))
 
 probes: .venv/installed
-	$(BIN)/python -m essays.engine.probe_training
+	$(BIN)/python -m essays.engine.probing.probe_training
 
 pins: .venv/installed-dev
 	$(PIN) --extra test --output-file requirements.txt

@@ -7,7 +7,7 @@ import numpy as np
 
 from essays.analyses import analyse_texts
 from essays.engine.analysis import Analysis
-from essays.engine.padding import Trimmed
+from essays.engine.gaming.padding import Trimmed
 from essays.essay_files import marks_in
 from lms.cli import use_settings
 from lms.tables import Row

@@ -14,8 +14,8 @@ from benchmarks.corpora import MIN_GROUP, analysed, groups_in
 from essays.engine import agreement
 from essays.engine.analysis import Analysis
 from essays.engine.evaluation import cross_validate
-from essays.engine.flags import flags_of
 from essays.engine.folds import number_authors, splits
+from essays.engine.gaming.flags import flags_of
 from essays.engine.metrics import pearson, rmse, spearman
 from essays.engine.model import train
 from essays.engine.standing import standing, to_mark_next
@@ -47,7 +47,7 @@ def orders(marks: np.ndarray, scores: np.ndarray, flagged: np.ndarray) -> list[f
 
 
 def show(label: str, figures: Sequence[float | None]) -> None:
-    print(f"  {label:<30}" + "".join(f"{figure:9.3f}" for figure in figures))
+    print(f"  {label:<30}" + "".join(f"{figure:9.4f}" for figure in figures))
 
 
 def show_few_marks(analyses: Sequence[Analysis], column: MarkColumn, flagged: np.ndarray) -> None:

@@ -13,9 +13,9 @@ import torch
 from transformers import AutoModel
 
 from essays.engine.analysis import analyse
-from essays.engine.anchors import anchors
 from essays.engine.parsing import normalise
-from essays.engine.probe_training import probes_for
+from essays.engine.probing.anchors import anchors
+from essays.engine.probing.probe_training import probes_for
 from language import parser, text_encoder
 from language.cache import cache_folder
 from language.pretrained import encoder_name, load_pretrained

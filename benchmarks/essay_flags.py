@@ -17,11 +17,11 @@ from numpy.random import Generator
 from benchmarks.corpora import MIN_GROUP, analysed, groups_in
 from essays.engine.analysis import Analysis
 from essays.engine.coherence import coherence_of
-from essays.engine.flag import Flag
-from essays.engine.flags import flags_of
-from essays.engine.padding import Trimmed, trim
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.flags import flags_of
+from essays.engine.gaming.padding import Trimmed, trim
 from essays.engine.parsing import MAX_ESSAY_CHARACTERS
-from essays.engine.scrambles import WORD_SCRAMBLES, plant, scramble_sentences
+from essays.engine.probing.scrambles import WORD_SCRAMBLES, plant, scramble_sentences
 from essays.engine.standing import standing
 from essays.essay_files import read_essays, trimmed
 from language.lexicon import dictionary, words_in

@@ -17,7 +17,7 @@ from typing import Any
 import django
 
 from essays.engine.analysis import Analysis, analyse, analysis_key
-from essays.engine.anchors import anchors
+from essays.engine.probing.anchors import anchors
 from lms.cli import use_settings
 
 CLASS_SIZE = 30

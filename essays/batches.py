@@ -8,7 +8,7 @@ from functools import cache
 from essays.apps import ANALYSE_JOB, KIND
 from essays.engine.analysis import Analysis, analyse, analysis_key
 from essays.engine.evaluation import Progress
-from essays.engine.padding import trim
+from essays.engine.gaming.padding import trim
 from essays.models import Essay, Scale, StoredAnalysis
 from essays.models.essays import EssayQuerySet
 from essays.queueing import batch_of, ids_in

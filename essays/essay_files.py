@@ -9,8 +9,8 @@ import numpy as np
 
 from essays.engine.agreement import labelled_interval, to_steps
 from essays.engine.appraisal import Estimate
+from essays.engine.gaming.padding import Trimmed, trim
 from essays.engine.labels import usual_order
-from essays.engine.padding import Trimmed, trim
 from essays.engine.parsing import why_too_long
 from essays.engine.targets import LARGEST_MARK
 from lms.tables import Row, read_table, spreadsheet_text

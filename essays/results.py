@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from essays.engine.agreement import labelled_interval
 from essays.engine.coherence import Coherence, Transition
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
 from essays.engine.reasons import Reason
 from essays.models import Essay, Mark, Scale, Score, StoredAppraisal
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import prompt_key, stored_analyses, unanalysed
 from essays.engine.appraisal import Appraisal, Script, appraise
+from essays.engine.gaming.padding import trim
 from essays.engine.model import EssayModel
-from essays.engine.padding import trim
 from essays.engine.standing import Marked
 from essays.engine.targets import OVERALL
 from essays.held_out import held_out_scores

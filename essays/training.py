@@ -11,8 +11,8 @@ from essays.batches import STAGE, finished_analyses
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.evaluation import Progress, cross_validate
-from essays.engine.flags import fit_to_learn_from
-from essays.engine.padding import trim
+from essays.engine.gaming.flags import fit_to_learn_from
+from essays.engine.gaming.padding import trim
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.engine.scorer import runs_against
 from essays.engine.standing import standing

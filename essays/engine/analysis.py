@@ -13,10 +13,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from essays.engine import probe_training
-from essays.engine.encoding import PRECISION, Encoding, encoding_of
-from essays.engine.insertions import insertion_in
 from essays.engine.parsing import Parse, normalise, parse
+from essays.engine.probing import probe_training
+from essays.engine.probing.encoding import PRECISION, Encoding, encoding_of
+from essays.engine.probing.insertions import insertion_in
 from language import parser, text_encoder
 from language.pretrained import encoder_name
 from language.threads import map_in_threads

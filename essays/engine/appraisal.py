@@ -8,10 +8,10 @@ import numpy as np
 
 from essays.engine.analysis import Analysis
 from essays.engine.coherence import Coherence, coherence_of
-from essays.engine.flag import Flag
-from essays.engine.flags import flags_of
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.flags import flags_of
+from essays.engine.gaming.padding import Trimmed
 from essays.engine.model import EssayModel
-from essays.engine.padding import Trimmed
 from essays.engine.reasons import Reason, reasons_for
 from essays.engine.standing import Marked, standing, to_mark_next
 from essays.engine.targets import OVERALL

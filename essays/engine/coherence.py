@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from essays.engine.analysis import Analysis
-from essays.engine.disorder import evidence_of_order
+from essays.engine.gaming.disorder import evidence_of_order
 from essays.engine.parsing import Span
 
 _FEWEST_SENTENCES = 4

@@ -2,23 +2,21 @@
 
 import numpy as np
 
-from essays.engine import (
+from essays.engine import measures, proficiency, terms
+from essays.engine.error_rate import error_rates
+from essays.engine.groups import FeatureGroup, FixedMeasures, LearnedMeasures, Measures, Terms
+from essays.engine.slides import (
     cosine,
     discourse_new,
     entity_grid,
     ibm,
     isa,
     lowbow,
-    measures,
-    proficiency,
     pronouns,
     sentence_bags,
-    terms,
     word_classes,
 )
-from essays.engine.connectives import connective_rates
-from essays.engine.error_rate import error_rates
-from essays.engine.groups import FeatureGroup, FixedMeasures, LearnedMeasures, Measures, Terms
+from essays.engine.slides.connectives import connective_rates
 from essays.engine.slips import slip_rates
 
 Preset = tuple[FeatureGroup, ...]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from essays.engine.analysis import Analysis
-from essays.engine.mistakes import Mistake
+from essays.engine.probing.mistakes import Mistake
 from essays.engine.proficiency import accuracy_by_kind, proficiency
 from essays.engine.scorer import runs_against
 

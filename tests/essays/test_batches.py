@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from essays import batches, scoring
 from essays.apps import ANALYSE_JOB
-from essays.engine.padding import trim
+from essays.engine.gaming.padding import trim
 from essays.marking import set_mark
 from essays.models import Score, StoredAnalysis, StoredAppraisal
 from lms import jobs

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
 from essays.models import Essay
 from essays.ranking import GROUNDS
 from essays.results import Result

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from essays.analyses import analyse_texts
 from essays.engine.evaluation import Progress, feature_table
-from essays.engine.flags import fit_to_learn_from
+from essays.engine.gaming.flags import fit_to_learn_from
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.engine.targets import TooLittleData
 from essays.essay_files import LABELS_HELP, authors_of, label_list, marks_in, read_marked, trimmed

@@ -11,7 +11,7 @@ from essays.analyses import analyse_texts
 from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.appraisal import Appraisal, Script, appraise
-from essays.engine.flags import fit_to_learn_from
+from essays.engine.gaming.flags import fit_to_learn_from
 from essays.engine.parsing import why_too_long
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.engine.scorer import runs_against

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from essays.engine import analysis
 from essays.engine.analysis import Analysis, analyse, analysis_key
-from essays.engine.padding import trim
+from essays.engine.gaming.padding import trim
 from essays.engine.parsing import MAX_ESSAY_CHARACTERS, normalise
 from tests.essays.engine.corpus import parse
 

@@ -3,10 +3,10 @@ import pytest
 
 from essays.engine.analysis import analyse
 from essays.engine.appraisal import Appraisal, Script, appraise
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.padding import trim
 from essays.engine.model import train
-from essays.engine.padding import trim
-from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
+from essays.engine.probing.scrambles import WORD_SCRAMBLES, scramble_sentences
 from essays.engine.targets import OVERALL
 from tests.essays.engine import gaming
 from tests.essays.engine.corpus import parse

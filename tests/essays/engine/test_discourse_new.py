@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from essays.engine import discourse_new
-from essays.engine.discourse_new import CUES
+from essays.engine.slides import discourse_new
+from essays.engine.slides.discourse_new import CUES
 from tests.essays.engine.corpus import parse
 
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from essays.engine.analysis import analyse
-from essays.engine.flag import Flag
-from essays.engine.flags import flags_of
-from essays.engine.padding import trim
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.flags import flags_of
+from essays.engine.gaming.padding import trim
 from tests.essays.engine import gaming
 from tests.essays.engine.gaming import BAKING, ESSAY, PROMPT, THIRD, TRAFFIC, essays_on
 

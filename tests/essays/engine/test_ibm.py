@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from essays.engine import ibm, sentence_bags
+from essays.engine.slides import ibm, sentence_bags
 from essays.engine.terms import keys_of, rows_in
 from tests.essays.engine.corpus import parse
 

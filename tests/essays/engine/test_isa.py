@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from essays.engine import isa
-from essays.engine.isa_kernels import history_vectors
+from essays.engine.slides import isa
+from essays.engine.slides.isa_kernels import history_vectors
 from essays.engine.terms import keys_of
 from tests.essays.engine.corpus import parse
 

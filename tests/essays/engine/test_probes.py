@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from essays.engine import probe_training, sentence_order
-from essays.engine.anchors import anchors
-from essays.engine.mistakes import CORRECT, Mistake, mistakes_in
-from essays.engine.states import states_of
+from essays.engine.probing import probe_training, sentence_order
+from essays.engine.probing.anchors import anchors
+from essays.engine.probing.mistakes import CORRECT, Mistake, mistakes_in
+from essays.engine.probing.states import states_of
 from tests.essays.engine.corpus import STRONG, WEAK, parse
 
 

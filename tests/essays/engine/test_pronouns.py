@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from essays.engine import pronouns
-from essays.engine.mentions import Person
+from essays.engine.slides import pronouns
+from essays.engine.slides.mentions import Person
 from tests.essays.engine.corpus import parse
 
 STORIES = [

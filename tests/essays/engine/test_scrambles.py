@@ -4,7 +4,7 @@ import pytest
 from numpy.random import default_rng
 
 from essays.engine.analysis import analyse
-from essays.engine.scrambles import WORD_SCRAMBLES, scramble_sentences
+from essays.engine.probing.scrambles import WORD_SCRAMBLES, scramble_sentences
 from language.lexicon import words_in
 from tests.essays.engine.gaming import ESSAY
 

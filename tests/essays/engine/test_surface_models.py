@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from essays.engine import cosine, entity_grid, lowbow, word_classes
-from essays.engine.connectives import connective_rates
-from essays.engine.mentions import Person, Role, mentions
 from essays.engine.presets import LOWBOW_POS, LOWBOW_WORDS
+from essays.engine.slides import cosine, entity_grid, lowbow, word_classes
+from essays.engine.slides.connectives import connective_rates
+from essays.engine.slides.mentions import Person, Role, mentions
 from tests.essays.engine.corpus import parse
 
 

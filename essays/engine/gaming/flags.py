@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from essays.engine.analysis import Analysis
-from essays.engine.disorder import has_scrambled_sentences, has_scrambled_words
-from essays.engine.flag import Flag
-from essays.engine.padding import Trimmed, prompt_pieces
-from essays.engine.pieces import Pieces
-from essays.engine.repeats import echoed_shares
-from essays.engine.topic import topics_of
-from essays.engine.word_kinds import Kind
+from essays.engine.gaming.disorder import has_scrambled_sentences, has_scrambled_words
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.padding import Trimmed, prompt_pieces
+from essays.engine.gaming.pieces import Pieces
+from essays.engine.gaming.repeats import echoed_shares
+from essays.engine.gaming.topic import topics_of
+from essays.engine.gaming.word_kinds import Kind
 
 MIN_WORDS = 20
 _MIN_SHARE_OF_CLASS_MEDIAN = 1 / 8

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.word_kinds import Kind, classify
 from essays.engine.parsing import Span
-from essays.engine.word_kinds import Kind, classify
 
 _MARKS = ".,;:!?/|。、।؟،"
 _PUNCTUATION = rf"[{_MARKS}]++['\")]*+"

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine import sentence_order
-from essays.engine.insertions import insertion_cues
 from essays.engine.parsing import Parse
-from essays.engine.probes import Probes
-from essays.engine.states import states_of
+from essays.engine.probing import sentence_order
+from essays.engine.probing.insertions import insertion_cues
+from essays.engine.probing.probes import Probes
+from essays.engine.probing.states import states_of
 
 PRECISION = np.float16
 _MAX_DEVIATIONS = 6

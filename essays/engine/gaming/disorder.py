@@ -3,7 +3,7 @@
 import numpy as np
 
 from essays.engine.analysis import Analysis
-from essays.engine.mistakes import Mistake
+from essays.engine.probing.mistakes import Mistake
 from essays.engine.proficiency import mistake_rates, proficiency
 
 _SCRAMBLED_LIMIT = 0.9

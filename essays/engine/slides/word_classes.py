@@ -4,7 +4,7 @@ import numpy as np
 
 from essays.engine.analysis import Analysis
 from essays.engine.averages import root_shares
-from essays.engine.mentions import PERSON_OF, Person
+from essays.engine.slides.mentions import PERSON_OF, Person
 
 _PENN_WORD_TAGS = (
     "CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP TO UH "

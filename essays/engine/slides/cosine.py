@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from essays.engine import sentence_bags
 from essays.engine.analysis import Analysis
-from essays.engine.sentence_bags import SentenceBags, cells_of
+from essays.engine.slides import sentence_bags
+from essays.engine.slides.sentence_bags import SentenceBags, cells_of
 from essays.engine.terms import positions_in
 
 

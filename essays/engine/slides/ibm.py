@@ -8,7 +8,7 @@ import numpy as np
 
 from essays.engine.averages import means_by_essay, owners_of
 from essays.engine.groups import State
-from essays.engine.sentence_bags import SentenceBags, cells_of
+from essays.engine.slides.sentence_bags import SentenceBags, cells_of
 from essays.engine.terms import commonest, rows_in
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine.word_kinds import GRAMMAR_WORDS
+from essays.engine.gaming.word_kinds import GRAMMAR_WORDS
 from language.bigrams import word_counts
 from language.lexicon import dictionary, words_in
 from language.stems import stem

@@ -10,12 +10,12 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from essays.engine.connectives import CLASS_OF
 from essays.engine.error_rate import bigram_total_and_rarest
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.pieces import Break, Cut, Pieces, runs
+from essays.engine.gaming.word_kinds import Kind
 from essays.engine.parsing import Span
-from essays.engine.pieces import Break, Cut, Pieces, runs
-from essays.engine.word_kinds import Kind
+from essays.engine.slides.connectives import CLASS_OF
 from language.bigrams import bigram_counts, word_counts
 
 # The cost of an edge at each kind of `Break`.

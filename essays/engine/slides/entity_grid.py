@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from essays.engine.analysis import Analysis
-from essays.engine.mentions import mentions
+from essays.engine.slides.mentions import mentions
 
 _LENGTH = 3
 _SYMBOLS = "-XOS"  # Absent, and then each `Role`.

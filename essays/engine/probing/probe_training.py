@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from essays.engine import sentence_order
-from essays.engine.anchors import CONTENT, Anchor, anchors
-from essays.engine.insertions import insertion_cues
-from essays.engine.mistakes import CORRECT, mistakes_in
-from essays.engine.padded_anchors import padded_anchors
 from essays.engine.parsing import Parse, parse
-from essays.engine.probes import Probe, Probes, Scaling
-from essays.engine.scrambles import (
+from essays.engine.probing import sentence_order
+from essays.engine.probing.anchors import CONTENT, Anchor, anchors
+from essays.engine.probing.insertions import insertion_cues
+from essays.engine.probing.mistakes import CORRECT, mistakes_in
+from essays.engine.probing.padded_anchors import padded_anchors
+from essays.engine.probing.probes import Probe, Probes, Scaling
+from essays.engine.probing.scrambles import (
     WORD_SCRAMBLES,
     Scramble,
     plant,
     scramble_sentences,
     swap_within_part_of_speech,
 )
-from essays.engine.states import States, states_of
+from essays.engine.probing.states import States, states_of
 from language import text_encoder
 from language.cache import cached_folder
 from language.threads import map_in_threads, one_thread

@@ -12,7 +12,7 @@ import numpy as np
 from essays.engine.analysis import Analysis
 from essays.engine.averages import means_by_essay, owners_of
 from essays.engine.groups import State
-from essays.engine.mentions import NOUN_TAGS, Role, mentions
+from essays.engine.slides.mentions import NOUN_TAGS, Role, mentions
 from language.threads import one_thread
 
 _DETERMINERS = {"the": "definite", "a": "indefinite", "an": "indefinite"} | dict.fromkeys(

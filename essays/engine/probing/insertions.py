@@ -3,14 +3,15 @@
 import numpy as np
 
 from essays.engine.parsing import Parse, Span
-from essays.engine.sentence_order import stray_cues
-from essays.engine.states import States
+from essays.engine.probing.sentence_order import stray_cues
+from essays.engine.probing.states import States
 
 _SENTENCE_BONUS = 1.0  # The odds are of any sentence, and one beside padding is likelier to be it.
 _PARAGRAPH_EDGE_BONUS = 1.0
 _TEXT_EDGE_BONUS = 1.5
 _LEAST_EVIDENCE = 3.5
 _FEWEST_SENTENCES_LEFT = 3
+_FEWEST_WORDS = 7  # "Thank you for reading" is only polite.
 
 
 def insertion_cues(parse: Parse, states: States, mistakes: np.ndarray) -> np.ndarray:
@@ -40,4 +41,6 @@ def insertion_in(parse: Parse, log_odds: np.ndarray) -> Span | None:
         gains = totals[stop] + edges[stop] + (edges - totals)[earliest:stop]
         runs.append((gains.max(), earliest + int(gains.argmax()), stop))
     evidence, first, stop = max(runs)
-    return (spans[first][0], spans[stop - 1][1]) if evidence >= _LEAST_EVIDENCE else None
+    start, end = spans[first][0], spans[stop - 1][1]
+    is_a_passage = len(parse.text[start:end].split()) >= _FEWEST_WORDS
+    return (start, end) if evidence >= _LEAST_EVIDENCE and is_a_passage else None

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine.flag import Flag
+from essays.engine.gaming.flag import Flag
+from essays.engine.gaming.pieces import Break, Cut, Pieces, runs
 from essays.engine.parsing import Span
-from essays.engine.pieces import Break, Cut, Pieces, runs
 
 _LONGEST_HELD_PHRASE = 8
 _HELD_WORD_COPIES = 4  # "Very, very, very" is honest.

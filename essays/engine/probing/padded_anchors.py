@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from essays.engine.anchors import CONTENT, Anchor
 from essays.engine.parsing import Parse, Span, normalise
+from essays.engine.probing.anchors import CONTENT, Anchor
 
 _LEVELS_BETTER = 1.5
 

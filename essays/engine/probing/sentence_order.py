@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 from essays.engine.parsing import Parse
-from essays.engine.states import States
+from essays.engine.probing.states import States
 from language.lexicon import frequency
 from language.vectors import unit, unit_vectors
 

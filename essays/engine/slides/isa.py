@@ -40,7 +40,7 @@ def content_words(analysis: Analysis) -> ContentWords:
 
 def learn_space(essays: Sequence[ContentWords]) -> State:
     """The commonest words of the essays, and the cosines between their history vectors."""
-    from essays.engine.isa_kernels import history_vectors
+    from essays.engine.slides.isa_kernels import history_vectors
 
     keys = np.concatenate([essay.keys for essay in essays])
     lengths = np.concatenate([np.diff(essay.edges) for essay in essays])
@@ -59,7 +59,7 @@ def learn_space(essays: Sequence[ContentWords]) -> State:
 
 def transitions(space: State, essay: ContentWords) -> np.ndarray:
     """max_{k,j} sim(s_i^k, s_{i+1}^j) for each sentence i but the last, from 0 to 1."""
-    from essays.engine.isa_kernels import best_links
+    from essays.engine.slides.isa_kernels import best_links
 
     rows = positions_in(space["words"], essay.keys)
     links = best_links(essay.keys, rows, essay.edges, space["similarities"], _FULL_SIMILARITY)

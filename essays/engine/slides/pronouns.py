@@ -14,7 +14,7 @@ import numpy as np
 from essays.engine.analysis import Analysis
 from essays.engine.averages import means_by_essay, owners_of
 from essays.engine.groups import State
-from essays.engine.mentions import NOUN_TAGS, Mention, Person, Role, mentions
+from essays.engine.slides.mentions import NOUN_TAGS, Mention, Person, Role, mentions
 from essays.engine.terms import commonest, keys_of, rows_in
 
 ITERATIONS = 5

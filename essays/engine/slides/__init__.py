@@ -1,0 +1,1 @@
+"""The coherence models of Yannakoudakis & Briscoe's slides."""
