@@ -64,7 +64,7 @@ def test_a_missing_encoder_fails_one_job_and_not_one_a_request(
     for _ in range(2):
         assert api.get(URL).json()["results"][0]["context_pending"]
         work()
-    assert "Could not load the masked language model" in Job.objects.get().error
+    assert "Could not load the language model" in Job.objects.get().error
 
 
 def test_a_web_process_loads_no_encoder():

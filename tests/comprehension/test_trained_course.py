@@ -170,7 +170,7 @@ def test_the_paper_preset_needs_no_encoder(course, monkeypatch, tmp_path):
     monkeypatch.setenv("LINGAUGE_ENCODER", str(tmp_path))
     import_sentences(course, STORIES[24:], "More stories")
     assert "Recall at 1" in command("train", "comprehension", "--course=german", "--preset=paper")
-    with pytest.raises(CommandError, match="Could not load the masked language model"):
+    with pytest.raises(CommandError, match="Could not load the language model"):
         command("train", "comprehension", "--course=german")
 
 
