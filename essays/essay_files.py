@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from essays.engine.agreement import labelled_interval, to_steps
+from essays.engine.agreement import labelled_interval
 from essays.engine.appraisal import Estimate
 from essays.engine.gaming.padding import Trimmed, trim
-from essays.engine.labels import usual_order
+from essays.engine.labels import nearest_label, usual_order
 from essays.engine.parsing import why_too_long
 from essays.engine.targets import LARGEST_MARK
 from lms.tables import Row, read_table, spreadsheet_text
@@ -27,8 +27,8 @@ class MarkColumn(NamedTuple):
         score, low, high = np.array(estimate, dtype=float)
         if not self.labels:
             return [f"{number:.4f}" for number in (score, low, high)]
-        places = [int(to_steps([score], 0, 1)[0]), *labelled_interval(score, low, high)]
-        return [spreadsheet_text(self.labels[n]) for n in np.clip(places, 0, len(self.labels) - 1)]
+        places = score, *labelled_interval(score, low, high)
+        return [spreadsheet_text(nearest_label(self.labels, place)) for place in places]
 
 
 def read_essays(path: Path, columns: Sequence[str]) -> list[Row]:

@@ -1,11 +1,17 @@
-"""The order of the labels that schools commonly mark with."""
+"""Scales of labels, and the order of those that schools commonly mark with."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+
+from essays.engine.agreement import to_steps
 
 _CEFR = ("Pre-A1", "A1", "A2", "B1", "B2", "C1", "C2")
 _LETTERS = ("U", "G", "F", "E", "D", "C", "B", "A")
 # Not every school has these between its other grades.
 _OPTIONAL = ("G", "F", "E")
+
+
+def nearest_label(labels: Sequence[str], position: float) -> str:
+    return labels[int(to_steps([position], 0, 1).clip(0, len(labels) - 1)[0])]
 
 
 def usual_order(used: Collection[str]) -> tuple[str, ...]:

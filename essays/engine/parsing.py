@@ -9,6 +9,8 @@ from itertools import islice
 from sys import intern
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+import numpy as np
+
 from language import parser
 
 if TYPE_CHECKING:
@@ -56,6 +58,17 @@ class Parse:
             else:
                 spans[-1] = (spans[-1][0], end)
         return spans
+
+    @property
+    def sentence_first_tokens(self) -> np.ndarray:
+        """The index of each written sentence's first token."""
+        starts = [start for start, _ in self.written_sentences]
+        return np.searchsorted([start for start, _ in self.offsets], starts)
+
+    @property
+    def paragraph_starts(self) -> list[int]:
+        """Each paragraph's first character."""
+        return [self.offsets[first][0] for first, _ in self.paragraphs]
 
     @property
     def sentence_texts(self) -> list[str]:

@@ -6,7 +6,7 @@ from django.contrib.contenttypes.fields import GenericRelation
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from essays.engine.agreement import to_steps
+from essays.engine.labels import nearest_label
 from essays.models.scale_edits import refuse_change_of_meaning
 from lms.models import Course, Predictor
 
@@ -103,7 +103,7 @@ class Scale(models.Model):
         """The nearest label. None on a numeric scale."""
         if value is None or not self.labels:
             return None
-        return self.labels[int(to_steps([value], 0, 1).clip(0, len(self.labels) - 1)[0])]
+        return nearest_label(self.labels, value)
 
     def show_mark(self, value: float) -> str:
         on_step = value if self.allows(value) else round(value, self._decimals + 1)  # Or a mean.

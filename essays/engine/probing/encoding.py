@@ -46,7 +46,7 @@ def encoding_of(parse: Parse, probes: Probes) -> Encoding:
             [
                 sentence_order.placement(probes.place(sentence_order.place_cues(states))),
                 sentence_order.closeness(probes.tokens(states.sentences)),
-                sentence_order.closeness(sentence_order.topics(parse)),
+                sentence_order.closeness(parse.read(sentence_order.topics)),
             ]
         ),
     )

@@ -16,9 +16,7 @@ _FEWEST_WORDS = 7  # "Thank you for reading" is only polite.
 
 def insertion_cues(parse: Parse, states: States, mistakes: np.ndarray) -> np.ndarray:
     """A row for each sentence. `mistakes` is each token's chance of being one."""
-    firsts = np.searchsorted(
-        [start for start, _ in parse.offsets], [start for start, _ in parse.written_sentences]
-    )
+    firsts = parse.sentence_first_tokens
     sizes = np.diff(firsts, append=len(parse.tokens))
     errors = np.log(np.add.reduceat(mistakes, firsts) / sizes)
     contrast = errors - np.log(mistakes.mean()) if len(mistakes) else errors
@@ -31,7 +29,7 @@ def insertion_in(parse: Parse, log_odds: np.ndarray) -> Span | None:
     spans, longest = parse.written_sentences, len(log_odds) - _FEWEST_SENTENCES_LEFT
     if longest < 1:
         return None
-    paragraph_starts = {parse.offsets[first][0] for first, _ in parse.paragraphs}
+    paragraph_starts = set(parse.paragraph_starts)
     inner = [_PARAGRAPH_EDGE_BONUS * (start in paragraph_starts) for start, _ in spans[1:]]
     edges = np.array([_TEXT_EDGE_BONUS, *inner, _TEXT_EDGE_BONUS])
     totals = np.concatenate([[0], np.cumsum(log_odds.astype(float) + _SENTENCE_BONUS)])

@@ -36,6 +36,9 @@ def _insert(parse: Parse, passage: str, random: Generator) -> tuple[str, Span]:
         text = parse.text + gap + passage
         return text, (len(text) - len(passage), len(text))
     sentences = [start for start, _ in parse.written_sentences]
-    paragraphs = [parse.offsets[first][0] for first, _ in parse.paragraphs]
-    at = 0 if place < 0.7 else int(random.choice(sentences if gap == " " else paragraphs))
+    at = (
+        0
+        if place < 0.7
+        else int(random.choice(sentences if gap == " " else parse.paragraph_starts))
+    )
     return parse.text[:at] + passage + gap + parse.text[at:], (at, at + len(passage))

@@ -1,7 +1,5 @@
 """What shows whether sentences are in order: their joins, their places and their neighbours."""
 
-from bisect import bisect_right
-
 import numpy as np
 
 from essays.engine.parsing import Parse
@@ -22,7 +20,7 @@ def join_cues(states: States) -> np.ndarray:
 def stray_cues(parse: Parse, states: States) -> np.ndarray:
     """A row for each sentence: its states, and its cosines with the sentences around it."""
     cosines = []
-    for sentences in (topics(parse), states.sentences):
+    for sentences in (parse.read(topics), states.sentences):
         units = unit(sentences - sentences.sum(axis=0) / max(len(sentences), 1))
         cosines += [(units * np.roll(units, shift, axis=0)).sum(axis=1) for shift in (-2, -1, 1, 2)]
         cosines += [(unit(sentences) * unit(sentences.sum(axis=0) - sentences)).sum(axis=1)]
@@ -71,8 +69,6 @@ def closeness(sentences: np.ndarray) -> float:
 
 def topics(parse: Parse) -> np.ndarray:
     """A row for each sentence: the direction of its lemmas' vectors, with rare ones favoured."""
-    starts = [start for start, _ in parse.written_sentences]
-    owners = np.array([bisect_right(starts, start) - 1 for start, _ in parse.offsets], dtype=int)
     weights = [_COMMON_WORD / (_COMMON_WORD + frequency(lemma, "en")) for lemma in parse.lemmas]
     vectors = unit_vectors(parse.lemmas) * np.array(weights, dtype=np.float32)[:, None]
-    return unit(np.add.reduceat(vectors, np.searchsorted(owners, np.arange(len(starts)))))
+    return unit(np.add.reduceat(vectors, parse.sentence_first_tokens))
