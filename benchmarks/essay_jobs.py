@@ -37,9 +37,9 @@ def new_class(slug: str, size: int, bounds: tuple[float, float]) -> tuple[Any, l
 
 
 def time_a_class(texts: Sequence[str]) -> None:
-    from essays.marking import hand_in
     from essays.models import Essay
     from essays.ranking import ranking
+    from essays.writing.handing_in import hand_in
     from lms import jobs
     from lms.models import Job
 

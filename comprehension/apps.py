@@ -9,6 +9,10 @@ class ComprehensionConfig(AppConfig):
     name = "comprehension"
 
     def ready(self) -> None:
+        from comprehension.game import registration as game
+        from comprehension.insights import registration as insights
+        from comprehension.reading import registration as reading
+        from comprehension.texts import registration as texts
         from lms import registry
         from lms.models import Course
         from lms.registry import Hook, JobKind
@@ -23,12 +27,6 @@ class ComprehensionConfig(AppConfig):
         registry.JOBS[EVALUATE_JOB] = JobKind(
             "comprehension.evaluation.evaluate_versions", "training"
         )
-        registry.add(Hook.CLASS_COLUMNS, "comprehension.panels.class_columns")
-        registry.add(Hook.COURSE_PANEL, "comprehension.panels.clusters")
-        registry.add(Hook.COURSE_ADMIN_PANEL, "comprehension.panels.clusters")
-        registry.add(Hook.COURSE_ADMIN_PANEL, "comprehension.panels.live_evaluation")
-        registry.add(Hook.VERSION_PANEL, "comprehension.panels.evaluation")
-        registry.add(Hook.LEARNER_PANEL, "comprehension.panels.understanding")
-        registry.add(Hook.LEARNER_PANEL, "comprehension.panels.strategy")
-        registry.add(Hook.OWN_PANEL, "comprehension.panels.own_game")
         registry.add(Hook.WARM_UP, "comprehension.predictions.warm_up")
+        for part in (texts, game, reading, insights):
+            part.register()

@@ -1,8 +1,6 @@
-from django.urls import path
-
-from comprehension import views
+from django.urls import include, path
 
 urlpatterns = [
-    path("play/", views.start, name="play"),
-    path("play/<int:hit_id>/", views.hit, name="hit"),
+    path("", include(f"comprehension.{part}.urls"))
+    for part in ("texts", "game", "reading", "insights")
 ]

@@ -9,7 +9,10 @@ class EssaysConfig(AppConfig):
     name = "essays"
 
     def ready(self) -> None:
+        from essays.exchange import registration as exchange
+        from essays.marking import registration as marking
         from essays.models import Scale
+        from essays.writing import registration as writing
         from lms import registry
         from lms.registry import Hook
 
@@ -29,6 +32,5 @@ class EssaysConfig(AppConfig):
             "essays.scoring.score", queue="scoring", completes_training=True
         )
         registry.add(Hook.CATCH_UP, "essays.scoring.catch_up")
-        registry.add(Hook.CLASS_COLUMNS, "essays.panels.class_columns")
-        registry.add(Hook.COURSE_PANEL, "essays.panels.rankings")
-        registry.add(Hook.LEARNER_PANEL, "essays.panels.learner_essays")
+        for part in (writing, marking, exchange):
+            part.register()

@@ -1,5 +1,5 @@
-from django.urls import path
+from django.urls import include, path
 
-from essays import views
-
-urlpatterns = [path("essays/<int:essay_id>/", views.essay, name="essay")]
+urlpatterns = [
+    path("", include(f"essays.{part}.urls")) for part in ("writing", "marking", "exchange")
+]

@@ -15,6 +15,11 @@ def instructed_course(request: HttpRequest, slug: str) -> Course:
     return get_object_or_404(Course.objects.instructed_by(request.user), slug=slug)
 
 
+def course_for(request: HttpRequest, slug: str) -> Course:
+    """For a page that shows on GET and changes on POST."""
+    return (instructed_course if request.method == "POST" else taught_course)(request, slug)
+
+
 def own_enrolment(request: HttpRequest, slug: str) -> Learner:
-    enrolments = Learner.objects.filter(user__isnull=False, user=request.user.pk)
+    enrolments = Learner.objects.filter(user__isnull=False, user=request.user.pk, is_active=True)
     return get_object_or_404(enrolments.select_related("course"), course__slug=slug)

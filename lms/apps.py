@@ -7,5 +7,10 @@ class LmsConfig(AppConfig):
 
     def ready(self) -> None:
         from lms import registry
+        from lms.imports import registration as imports
+        from lms.people import registration as people
 
         registry.JOBS[registry.TRAIN] = registry.JobKind("lms.training.train", queue="training")
+        registry.TABS.append(registry.Tab(10, "Overview", "course", ("",)))
+        for part in (people, imports):
+            part.register()

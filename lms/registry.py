@@ -36,16 +36,25 @@ class ModelKind:
 
 
 class Hook(Enum):
-    # (request, course) -> Panel, for instructors; for staff, on the course's admin page.
+    # (request, cohort) -> Panel, on the course's first page. Any panel may be None.
     COURSE_PANEL = auto()
+    # (request, course) -> Panel, for staff, on the course's admin page.
     COURSE_ADMIN_PANEL = auto()
     # (request, learner) -> Panel, for instructors and staff; for the learner themselves.
     LEARNER_PANEL = auto()
     OWN_PANEL = auto()
-    # (request, model version) -> Panel, for staff. Any panel may be None.
+    # (request, model version) -> Panel, for staff.
     VERSION_PANEL = auto()
-    # (course) -> list of Column, for the table of the class.
+    # (course, learners) -> list of Column, for one page of the table of the class.
     CLASS_COLUMNS = auto()
+    # (cohort) -> list of Concern: who needs the teacher's attention, and why.
+    CONCERNS = auto()
+    # (course) -> list of Step, which lead a teacher from an empty course to a running one.
+    FIRST_STEPS = auto()
+    # (kept learner, duplicate) -> None. Settles what would clash when the duplicate's rows move.
+    BEFORE_MERGE = auto()
+    # (kept learner) -> None. Mends what was derived from the rows of the two.
+    AFTER_MERGE = auto()
     # () -> None. Loads what a first request would otherwise wait for.
     WARM_UP = auto()
     # () -> None. Queues work that nothing else will ask for, such as what an upgrade calls for.
@@ -63,6 +72,28 @@ class Column(NamedTuple):
     numeric: bool = True
 
 
+class Concern(NamedTuple):
+    learner: int
+    reason: str
+    urgency: float  # From 0 to 1.
+
+
+class Step(NamedTuple):
+    position: int
+    title: str
+    help: str
+    url: str
+    is_done: bool
+
+
+class Tab(NamedTuple):
+    position: int
+    title: str
+    url: str  # The name of a URL that takes the course's slug.
+    sections: tuple[str, ...]  # The first parts of the paths below the course that belong to it.
+
+
+TABS: list[Tab] = []
 JOBS: dict[str, JobKind] = {}
 MODEL_KINDS: dict[str, ModelKind] = {}
 _HOOKS: dict[Hook, list[str]] = defaultdict(list)

@@ -17,6 +17,8 @@ urlpatterns = [
     path("accounts/login/", auth.LoginView.as_view(), name="login"),
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
     path("courses/<slug:slug>/", include(in_course)),
+    path("", include("lms.people.urls")),
+    path("", include("lms.imports.urls")),
     path("api/v1/", include("lms.api.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -7,9 +7,14 @@ from django.views.decorators.http import require_safe
 
 from lms import registry
 from lms.access import taught_course
+from lms.attention import needing_attention
+from lms.cohorts import Cohort
 from lms.models import Course, Learner
+from lms.paging import page_of
 from lms.panels import render_panels
 from lms.registry import Hook
+
+_CONCERNS_A_PAGE = 8
 
 
 @require_safe
@@ -20,7 +25,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    enrolments = Learner.objects.filter(user=request.user.pk).select_related("course")
+    enrolments = Learner.objects.filter(user=request.user.pk, is_active=True).select_related(
+        "course"
+    )
     context = {
         "taught": Course.objects.taught_by(request.user),
         "enrolments": [(own, render_panels(Hook.OWN_PANEL, request, own)) for own in enrolments],
@@ -32,13 +39,16 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def course(request: HttpRequest, slug: str) -> HttpResponse:
     course = taught_course(request, slug)
-    columns = list(chain.from_iterable(registry.call(Hook.CLASS_COLUMNS, course)))
-    rows = [
-        (learner, [(column, column.by_learner.get(learner.pk, "–")) for column in columns])
-        for learner in course.learners.all()
-    ]
-    panels = render_panels(Hook.COURSE_PANEL, request, course)
-    context = {"course": course, "columns": columns, "rows": rows, "panels": panels}
+    cohort = Cohort.of(request, course)
+    steps = sorted(chain.from_iterable(registry.call(Hook.FIRST_STEPS, course)))
+    context = {
+        "course": course,
+        "cohort": cohort,
+        "steps": steps if any(not step.is_done for step in steps) else [],
+        "attention": page_of(request, needing_attention(cohort), _CONCERNS_A_PAGE),
+        "has_learners": cohort.learners.exists(),
+        "panels": render_panels(Hook.COURSE_PANEL, request, cohort),
+    }
     return render(request, "lms/course.html", context)
 
 

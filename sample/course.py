@@ -5,7 +5,7 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 
 from comprehension.simulation import simulate
-from comprehension.texts import COLUMNS, import_sentences
+from comprehension.texts.importing import COLUMNS, import_sentences
 from essays.models import Scale
 from lms.jobs import Report
 from lms.models import Course

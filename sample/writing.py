@@ -7,8 +7,10 @@ from typing import Any
 
 from django.db import transaction
 
-from essays.marking import hand_in, set_assignment, set_mark
+from essays.marking.marks import set_mark
 from essays.models import Assignment, Essay, Scale
+from essays.writing.assignments import set_assignment
+from essays.writing.handing_in import hand_in
 from lms.models import Course
 from lms.tables import read_table
 

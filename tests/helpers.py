@@ -2,7 +2,9 @@ from io import StringIO
 
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
 from lms import jobs
@@ -25,6 +27,12 @@ def work():
     """Do what the workers would. Tests run in a transaction, so no message is ever sent."""
     while job := Job.objects.filter(state="queued").order_by("pk").first():
         jobs.run(job.pk)
+
+
+def count_queries(client, url):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(url).status_code == 200
+    return len(queries)
 
 
 def signed_in(user):

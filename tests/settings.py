@@ -18,4 +18,8 @@ if _database := os.environ.get("TEST_DATABASE_URL"):
 
 from lms.settings import *  # noqa: E402, F403
 
+if not _database:  # The browser tests' server has threads, and each needs its own connection.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home.name}/tests.sqlite3"}  # noqa: F405
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,7 +1,7 @@
 """A foreign sentence, its translation, and the phrases that their word links form."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from language.lexicon import words_in
@@ -28,7 +28,14 @@ class Phrase:
 
 
 class Bitext:
-    def __init__(self, foreign: str, english: str, links: str) -> None:
+    def __init__(
+        self,
+        foreign: str,
+        english: str,
+        links: str,
+        synonyms: Mapping[int, Sequence[str]] | None = None,
+    ) -> None:
+        self.synonyms = synonyms or {}
         self.foreign, self.english = foreign.split(), english.split()
         if max(len(self.foreign), len(self.english)) > MAX_TOKENS:
             raise BadSentence(f"A sentence may have at most {MAX_TOKENS} words.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
+from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.normalisation import normalise
 from comprehension.engine.rubric import Feedback, judge
@@ -50,15 +51,20 @@ def play_round(
     _check(sentence, typed)
     bitext, shown = sentence.bitext, sentence.pieces()
     texts = {p.token: typed.get(p.token, "").strip() for p in shown if p.kind == "box"}
+    guesses = mark_guesses(bitext, texts)
+    sentence.solved |= {g.token: g.normal for g in guesses if g.feedback is Feedback.CORRECT}
+    clues = sentence.reveal_clues(lambda word: frequency(word, language), random)
+    return Round(shown, guesses, clues)
+
+
+def mark_guesses(bitext: Bitext, texts: Mapping[int, str]) -> list[MarkedGuess]:
+    """One round's guesses, keyed by foreign token, in the order given."""
     guesses = []
     for token, verdict in judge(bitext, texts).items():
         foreign, reference = bitext.foreign[token], bitext.reference(token)
         normal = normalise(texts[token], foreign, reference)
         guesses.append(MarkedGuess(token, foreign, reference, texts[token], normal, *verdict))
-        if verdict.feedback is Feedback.CORRECT:
-            sentence.solved[token] = normal
-    clues = sentence.reveal_clues(lambda word: frequency(word, language), random)
-    return Round(shown, guesses, clues)
+    return guesses
 
 
 def _check(sentence: MacaronicSentence, typed: Mapping[int, str]) -> None:

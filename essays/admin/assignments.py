@@ -3,8 +3,8 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from essays import marking
 from essays.models import Assignment
+from essays.writing.assignments import set_assignment
 from lms.admin.base import FixedOnceSaved
 
 
@@ -19,6 +19,6 @@ class AssignmentAdmin(FixedOnceSaved):
     autocomplete_fields = ["course", "scale"]
 
     def save_model(self, request: HttpRequest, obj: Assignment, form: Any, change: bool) -> None:
-        marking.set_assignment(obj)
+        set_assignment(obj)
         if obj.note:
             self.message_user(request, obj.note, "warning")

@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from essays import marking
-from essays.forms import TakesMark, mark_fields
+from essays.marking.forms import TakesMark, mark_fields
+from essays.marking.panels import essay_context
 from essays.models import Essay
-from essays.panels import essay_context
 from essays.results import Result
+from essays.writing.handing_in import hand_in
 from lms.admin.base import FixedOnceSaved, provenance
 
 
@@ -67,5 +67,5 @@ class EssayAdmin(FixedOnceSaved):
 
     def save_model(self, request: Any, obj: Essay, form: EssayForm, change: bool) -> None:
         if not change:
-            marking.hand_in(obj)
+            hand_in(obj)
         form.save_mark(obj, request.user)

@@ -40,7 +40,7 @@ class Assignment(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('course', args=[self.course.slug])}?assignment={self.slug}#essays"
+        return reverse("assignment", args=[self.course.slug, self.slug])
 
     def clean(self) -> None:
         if why_too_long(self.prompt):

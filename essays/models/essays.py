@@ -39,6 +39,8 @@ class Essay(models.Model):
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="essays")
     text = models.TextField(validators=[validate_text])
     word_count = models.PositiveIntegerField("words", editable=False, default=0)
+    # Counts up when the text is replaced, so that work on an earlier text can be told apart.
+    version = models.PositiveIntegerField(default=1, editable=False)
     created_at = models.DateTimeField("handed in", auto_now_add=True)
 
     objects = EssayQuerySet.as_manager()

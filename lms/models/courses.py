@@ -56,6 +56,26 @@ class Course(models.Model):
         return self.learners.filter(is_simulated=True).exists()
 
 
+class Group(models.Model):
+    """Some of a course's learners, such as one of two classes."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="groups")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course", "name"],
+                name="one_group_per_name",
+                violation_error_message="The course already has a group with this name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Learner(models.Model):
     """One person's enrolment in one course."""
 
@@ -72,6 +92,13 @@ class Learner(models.Model):
         help_text="The ID that your LMS knows them by.",
     )
     name = models.CharField(max_length=200, blank=True)
+    email = models.EmailField(blank=True)
+    groups = models.ManyToManyField(Group, blank=True, related_name="learners")
+    is_active = models.BooleanField(
+        "in the class",
+        default=True,
+        help_text="Someone who has left cannot open the course. Their work is kept.",
+    )
     first_language = models.CharField(
         max_length=50,
         blank=True,

@@ -10,7 +10,7 @@ from comprehension.apps import KIND
 from comprehension.examples import course_examples
 from comprehension.models import Evaluation, Sentence
 from comprehension.simulation import simulate
-from comprehension.texts import import_sentences
+from comprehension.texts.importing import import_sentences
 from language import masked_lm
 from lms.models import Course, ModelFile, ModelVersion, Predictor
 from tests.helpers import STORIES, api_for, command, new_user, signed_in, work

@@ -1,5 +1,6 @@
-from essays.marking import hand_in, set_mark
+from essays.marking.marks import set_mark
 from essays.models import Essay
+from essays.writing.handing_in import hand_in
 
 API = "/api/v1/courses/german"
 LEVELS = ["A1", "A2", "B1", "B2", "C1", "C2"]

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from essays.marking import set_mark
+from essays.marking.marks import set_mark
 from essays.models import Score, StoredAnalysis, StoredAppraisal
 from essays.ranking import ranking, ranks_of
 from lms.models import Job, ModelVersion

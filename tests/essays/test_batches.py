@@ -12,7 +12,7 @@ from django.utils import timezone
 from essays import batches, scoring
 from essays.apps import ANALYSE_JOB
 from essays.engine.gaming.padding import trim
-from essays.marking import set_mark
+from essays.marking.marks import set_mark
 from essays.models import Score, StoredAnalysis, StoredAppraisal
 from lms import jobs
 from lms.models import Job
@@ -194,7 +194,7 @@ def test_an_edited_prompt_appraises_again_and_analyses_only_what_it_changes(
 
 def test_a_web_process_loads_no_encoder():
     code = (
-        "import sys, lms.wsgi, lms.urls, essays.panels, essays.scoring, essays.training;"
+        "import sys, lms.wsgi, lms.urls, essays.marking.panels, essays.scoring, essays.training;"
         "essays.scoring.prompt_key('');"
         "sys.exit(bool({'spacy', 'torch', 'transformers'} & set(sys.modules)))"
     )

@@ -4,10 +4,11 @@ from django.core.management import CommandError
 
 from essays import scoring
 from essays.engine.targets import OVERALL
-from essays.marking import hand_in, set_mark
+from essays.marking.marks import set_mark
 from essays.models import Essay, Scale, Score, StoredAnalysis
 from essays.reports import held_out_metrics, warnings_about
 from essays.training import train
+from essays.writing.handing_in import hand_in
 from lms.models import Job, Learner, ModelFile, ModelVersion
 from lms.training import why_unusable
 from tests.essays.classroom import ranking_of, read, write

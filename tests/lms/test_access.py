@@ -5,8 +5,8 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from comprehension import play
-from essays.marking import hand_in
 from essays.models import Essay
+from essays.writing.handing_in import hand_in
 from lms.models import ApiKey
 from tests.helpers import api_for, command, signed_in
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from comprehension.texts import COLUMNS, import_sentences
+from comprehension.texts.importing import COLUMNS, import_sentences
 from lms.management.base import SiteCommand, by_slug
 from lms.models import Course
 from lms.tables import read_table

@@ -3,8 +3,8 @@ from typing import Any
 from django.db import transaction
 from rest_framework import serializers
 
-from essays import marking
 from essays.models import Assignment, Scale
+from essays.writing.assignments import set_assignment
 from lms.api.scope import CourseRowField
 
 
@@ -41,7 +41,7 @@ class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
 
     def create(self, validated_data: dict[str, Any]) -> Assignment:
         course = self.context["view"].course
-        return marking.set_assignment(Assignment(course=course, **validated_data))
+        return set_assignment(Assignment(course=course, **validated_data))
 
 
 class AssignmentChangeSerializer(serializers.ModelSerializer[Assignment]):
@@ -52,7 +52,7 @@ class AssignmentChangeSerializer(serializers.ModelSerializer[Assignment]):
     def update(self, instance: Assignment, validated_data: dict[str, Any]) -> Assignment:
         for name, value in validated_data.items():
             setattr(instance, name, value)
-        return marking.set_assignment(instance)
+        return set_assignment(instance)
 
     def to_representation(self, instance: Assignment) -> dict[str, Any]:
         return AssignmentSerializer(instance).data

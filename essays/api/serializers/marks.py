@@ -6,8 +6,9 @@ from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from essays import marking
+from essays.marking.marks import set_mark
 from essays.models import Assignment, Essay
+from essays.writing.handing_in import hand_in
 from lms.api.scope import CourseRowField, learner_field
 
 
@@ -40,7 +41,7 @@ class MarkSerializer(serializers.Serializer[Any]):
         return attrs
 
     def update(self, instance: Essay, validated_data: dict[str, Any]) -> Essay:
-        marking.set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
+        set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
         return instance
 
 
@@ -52,4 +53,4 @@ class NewEssaySerializer(MarkSerializer):
     @transaction.atomic
     def create(self, validated_data: dict[str, Any]) -> Essay:
         essay = Essay(**{name: validated_data[name] for name in ("assignment", "learner", "text")})
-        return self.update(marking.hand_in(essay), validated_data)
+        return self.update(hand_in(essay), validated_data)

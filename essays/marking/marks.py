@@ -1,4 +1,4 @@
-"""Setting, handing in and marking, for the pages, the API, the admin and the sample alike."""
+"""Gives marks, for the pages, the API, the admin and the sample alike."""
 
 from collections.abc import Mapping
 from statistics import fmean
@@ -7,34 +7,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.models import Assignment, Essay, Mark, Scale, Score, StoredAnalysis, StoredAppraisal
-from essays.queueing import request_analysis, request_scores
-from lms.models import Learner
-
-
-@transaction.atomic
-def set_assignment(assignment: Assignment) -> Assignment:
-    """Save a new or edited assignment. Its essays are appraised against its prompt and language."""
-    assignment.full_clean()
-    assignment.save()
-    if assignment.marked_by_hand:
-        for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
-            made_by_models.objects.filter(essay__assignment=assignment).delete()
-    if assignment.essays.exists():  # Its marks also move the standings of other classes.
-        request_scores(assignment.scale)
-    return assignment
-
-
-@transaction.atomic
-def hand_in(essay: Essay) -> Essay:
-    """Save a new essay and queue its analysis, which leads on to scoring."""
-    # Makes the second of two requests fail the check below, not the database's constraint.
-    Learner.objects.select_for_update().get(pk=essay.learner_id)
-    essay.full_clean()
-    essay.save()
-    if not essay.assignment.marked_by_hand:
-        request_analysis(essay)
-    return essay
+from essays.models import Essay, Mark, Scale
+from essays.queueing import request_scores
 
 
 @transaction.atomic

@@ -1,68 +1,16 @@
-from functools import cached_property
 from typing import Self
 
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Avg, Count
 from django.urls import reverse
 from django.utils import timezone
 
-from comprehension.engine.bitext import BadSentence, Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.rubric import Feedback
-from lms.models import Course, Learner, ModelVersion
+from comprehension.models.texts import Sentence
+from lms.models import Course, Learner
 
-MAX_SENTENCE_LENGTH = 1000
 LONGEST_WORD = 100
-
-
-class Text(models.Model):
-    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="texts")
-    title = models.CharField(max_length=200)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.title
-
-
-class SentenceQuerySet(models.QuerySet["Sentence"]):
-    def playable_in(self, course: Course) -> Self:
-        return self.filter(text__course=course, is_playable=True)
-
-
-class Sentence(models.Model):
-    text = models.ForeignKey(Text, on_delete=models.CASCADE, related_name="sentences")
-    foreign = models.CharField(
-        max_length=MAX_SENTENCE_LENGTH, help_text="Put spaces around punctuation."
-    )
-    english = models.CharField(max_length=MAX_SENTENCE_LENGTH)
-    links = models.CharField(
-        max_length=4 * MAX_SENTENCE_LENGTH,
-        blank=True,
-        help_text="Pairs such as 2-3: foreign token 2 means English token 3, counting from 0.",
-    )
-    is_playable = models.BooleanField("playable", default=False, editable=False)
-
-    objects = SentenceQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.foreign
-
-    def clean(self) -> None:
-        try:
-            self.is_playable = bool(Bitext(self.foreign, self.english, self.links).boxes)
-        except BadSentence as problem:
-            raise ValidationError(str(problem)) from problem
-
-    @cached_property
-    def bitext(self) -> Bitext:
-        return Bitext(self.foreign, self.english, self.links)
 
 
 class HitQuerySet(models.QuerySet["Hit"]):
@@ -181,35 +129,15 @@ class FirstGuess(models.Model):
         return f"{self.word}: {self.guess}"
 
 
-class ContextReading(models.Model):
-    """What the language model expects in the gaps of a half-translated sentence."""
+class Report(models.Model):
+    """A learner's word to the teacher that a translation looks wrong."""
 
-    course = models.ForeignKey(
-        Course, on_delete=models.CASCADE, related_name="context_readings", db_index=False
-    )
-    key = models.CharField(max_length=64)
-    gapped = models.JSONField()
-    fillers = models.BinaryField(null=True)  # Null while it waits for a worker.
-
-    class Meta:
-        indexes = [
-            models.Index(
-                fields=["course"], condition=models.Q(fillers=None), name="waiting_readings"
-            )
-        ]
-        constraints = [
-            models.UniqueConstraint(fields=["course", "key"], name="one_reading_per_key")
-        ]
+    learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="reports")
+    sentence = models.ForeignKey(Sentence, on_delete=models.CASCADE, related_name="reports")
+    token = models.PositiveSmallIntegerField(null=True, blank=True)  # None: the whole sentence.
+    note = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    settled_at = models.DateTimeField(null=True, editable=False)
 
     def __str__(self) -> str:
-        return " ___ ".join(self.gapped)
-
-
-class Evaluation(models.Model):
-    """The paper's tables for one version. It comes later, and the version never changes."""
-
-    version = models.OneToOneField(ModelVersion, primary_key=True, on_delete=models.CASCADE)
-    results = models.JSONField()
-
-    def __str__(self) -> str:
-        return f"Evaluation of {self.version}"
+        return f"Report {self.pk}"

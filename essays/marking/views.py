@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from essays.forms import MarkForm
+from essays.marking.forms import MarkForm
+from essays.marking.panels import essay_context
 from essays.models import Essay
-from essays.panels import essay_context
 from essays.ranking import next_to_mark
 from lms.access import instructed_course, taught_course
 from lms.models import Course

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
-from essays import marking
+from essays.marking.marks import checked_mark, set_mark
 from essays.models import Essay, Scale
 from essays.results import Result
 
@@ -42,7 +42,7 @@ class TakesMark(forms.BaseForm):
 
     def check_mark(self, scale: Scale) -> None:
         try:
-            marking.checked_mark(scale, *self._typed(scale))
+            checked_mark(scale, *self._typed(scale))
         except ValidationError as refusal:
             field = OVERALL_FIELD if "mark" in refusal.message_dict else None
             self.add_error(field, ValidationError(refusal.messages))
@@ -50,7 +50,7 @@ class TakesMark(forms.BaseForm):
     def save_mark(self, essay: Essay, by: User) -> None:
         if self.has_changed():  # Otherwise it stays the mark of whoever gave it.
             overall, criteria = self._typed(essay.assignment.scale)
-            marking.set_mark(essay, overall, by, criteria)
+            set_mark(essay, overall, by, criteria)
 
     def _typed(self, scale: Scale) -> tuple[str | None, dict[str, str | None]]:
         typed = {name: value or None for name, value in self.cleaned_data.items()}

@@ -58,7 +58,7 @@ def hit(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
         "total_points": learner.hits.aggregate(total=Sum("points"))["total"],
         "problem": problem,
     }
-    return render(request, "comprehension/hit.html", context, status=400 if problem else 200)
+    return render(request, "comprehension/game/hit.html", context, status=400 if problem else 200)
 
 
 def _submit(request: HttpRequest, hit: Hit, typed: dict[int, str]) -> None:

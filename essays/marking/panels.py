@@ -8,16 +8,18 @@ from django.http import HttpRequest
 from essays.models import Essay
 from essays.ranking import next_to_mark, ranking, scoring_version
 from essays.results import Result
+from lms.cohorts import Cohort
 from lms.models import Course, Learner
 from lms.registry import Column, Panel
 
 
-def class_columns(course: Course) -> list[Column]:
+def class_columns(course: Course, learners: list[Learner]) -> list[Column]:
     essays = Essay.objects.filter(learner__course=course).values_list("learner")
     return [Column("Essays", {pk: str(count) for pk, count in essays.annotate(Count("pk"))})]
 
 
-def rankings(request: Any, course: Course) -> Panel:
+def rankings(request: Any, cohort: Cohort) -> Panel:
+    course = cohort.course
     assignments = list(course.assignments.select_related("scale"))
     wanted = request.GET.get("assignment")
     shown = next((a for a in assignments if a.slug == wanted), next(iter(assignments), None))

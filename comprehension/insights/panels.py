@@ -2,7 +2,7 @@
 
 import re
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 from django.http import HttpRequest
 
 from comprehension.apps import EVALUATE_JOB, KIND
@@ -18,7 +18,7 @@ from lms.registry import Column, Panel
 _SENTENCES_OFFERED = 300
 
 
-def class_columns(course: Course) -> list[Column]:
+def class_columns(course: Course, learners: list[Learner]) -> list[Column]:
     tallies, strategies = Hit.objects.filter(learner__course=course).tallies(), _strategies(course)
     groups = {
         int(key): f"{group.id} · {group.name}"
@@ -95,14 +95,6 @@ def evaluation(request: HttpRequest, version: ModelVersion) -> Panel | None:
 def live_evaluation(request: HttpRequest, course: Course) -> Panel | None:
     version = ModelVersion.objects.live_for(course, KIND)
     return evaluation(request, version) if version else None
-
-
-def own_game(request: HttpRequest, learner: Learner) -> Panel:
-    totals = learner.hits.aggregate(
-        played=Count("finished_at"), begun=Count("pk"), points=Sum("points", default=0)
-    )
-    can_play = Sentence.objects.playable_in(learner.course).exists()
-    return Panel("comprehension/own_game.html", totals | {"learner": learner, "can_play": can_play})
 
 
 def _strategies(course: Course) -> Strategies | None:

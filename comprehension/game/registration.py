@@ -1,0 +1,6 @@
+from lms import registry
+from lms.registry import Hook
+
+
+def register() -> None:
+    registry.add(Hook.OWN_PANEL, "comprehension.game.panels.own_game")

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from comprehension.game import views
+
+urlpatterns = [
+    path("play/", views.start, name="play"),
+    path("play/<int:hit_id>/", views.hit, name="hit"),
+]

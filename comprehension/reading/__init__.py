@@ -1,0 +1,1 @@
+"""Adaptive reading, and how hard a text will be."""

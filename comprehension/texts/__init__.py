@@ -1,0 +1,1 @@
+"""A teacher's texts: adding, linking, reviewing and publishing them."""

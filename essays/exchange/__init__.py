@@ -1,0 +1,1 @@
+"""Essays and marks in the files that an LMS gives and takes."""

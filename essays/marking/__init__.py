@@ -1,0 +1,1 @@
+"""Marking essays and releasing the marks."""

@@ -1,0 +1,1 @@
+"""Setting assignments, writing essays and handing them in."""

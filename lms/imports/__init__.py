@@ -1,0 +1,1 @@
+"""Previews uploaded files, matches them to learners and applies them. Imports rosters."""

@@ -1,0 +1,1 @@
+"""Courses, learners, groups, invitations and passwords, as a teacher manages them."""
