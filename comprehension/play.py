@@ -6,16 +6,15 @@ from random import Random
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from comprehension.contexts import request_readings
 from comprehension.engine.game import IllegalMove, Round, play_round
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
-from comprehension.first_guesses import record_first_guesses
+from comprehension.insights.tallies import count_rounds
 from comprehension.models import Guess, Hit, Sentence, Submission
+from comprehension.reading.next_sentence import next_sentence
 from lms.models import Learner
 
 
@@ -31,7 +30,7 @@ def start_hit(learner: Learner, sentence: Sentence | None = None) -> Hit:
     open_hits = Hit.objects.filter(learner=learner, finished_at=None)
     if sentence is None and (hit := open_hits.order_by("pk").last()):
         return hit
-    sentence = sentence or _least_played(learner)
+    sentence = sentence or next_sentence(learner)
     if not sentence.is_playable:
         raise ValidationError({"sentence": "This sentence has no linked word to guess."})
     state = MacaronicSentence.start(sentence.bitext).state()
@@ -84,14 +83,5 @@ def store_rounds(rounds: Sequence[tuple[Hit, int, datetime, Round]]) -> list[Sub
         for submission, (*_, played) in zip(submissions, rounds, strict=True)
         for guess in played.guesses
     )
-    record_first_guesses([(hit, played) for hit, *_, played in rounds])
+    count_rounds([(hit, played) for hit, *_, played in rounds])
     return submissions
-
-
-def _least_played(learner: Learner) -> Sentence:
-    plays = Hit.objects.filter(learner=learner, sentence=OuterRef("pk")).values("sentence")
-    times = Coalesce(Subquery(plays.annotate(times=Count("pk")).values("times")), 0)
-    sentence = Sentence.objects.playable_in(learner.course).order_by(times, "pk").first()
-    if sentence is None:
-        raise ValidationError("This course has no sentences to play yet.")
-    return sentence
