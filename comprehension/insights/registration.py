@@ -10,3 +10,5 @@ def register() -> None:
     registry.add(Hook.VERSION_PANEL, "comprehension.insights.panels.evaluation")
     registry.add(Hook.LEARNER_PANEL, "comprehension.insights.panels.understanding")
     registry.add(Hook.LEARNER_PANEL, "comprehension.insights.panels.strategy")
+    registry.add(Hook.BEFORE_MERGE, "comprehension.insights.tallies.before_merge")
+    registry.add(Hook.AFTER_MERGE, "comprehension.insights.tallies.after_merge")
