@@ -29,6 +29,8 @@ class Hit(models.Model):
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="hits")
     sentence = models.ForeignKey(Sentence, on_delete=models.RESTRICT, related_name="hits")
     state = models.JSONField()
+    # The sentence's edition whose phrases `state` refers to by number.
+    edition = models.PositiveIntegerField(default=0, editable=False)
     rounds_played = models.PositiveSmallIntegerField(default=0)
     points = models.FloatField(default=0)
     started_at = models.DateTimeField(default=timezone.now, editable=False)

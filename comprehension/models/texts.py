@@ -1,9 +1,10 @@
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 
 from comprehension.engine.bitext import BadSentence, Bitext
 from lms.models import Course
@@ -31,10 +32,28 @@ class Text(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    def get_absolute_url(self) -> str:
+        return reverse("text", args=[self.course.slug, self.pk])
+
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):
     def playable_in(self, course: Course) -> Self:
         return self.filter(text__course=course, text__is_published=True, is_playable=True)
+
+
+class Wording(NamedTuple):
+    foreign: str
+    english: str
+    links: str
+
+
+class Doubt(models.TextChoices):
+    """Why the teacher should look at a sentence. Saving it clears the doubt."""
+
+    DRAFTED = "drafted", "Drafted by a model"
+    PAIRED = "paired", "Check the pairing"
+    CUT = "cut", "Cut for length"
+    UNLIKE = "unlike", "May not match"
 
 
 class Sentence(models.Model):
@@ -42,15 +61,24 @@ class Sentence(models.Model):
     foreign = models.CharField(
         max_length=MAX_SENTENCE_LENGTH, help_text="Put spaces around punctuation."
     )
-    english = models.CharField(max_length=MAX_SENTENCE_LENGTH)
+    english = models.CharField(max_length=MAX_SENTENCE_LENGTH, blank=True)
     links = models.CharField(
         max_length=4 * MAX_SENTENCE_LENGTH,
         blank=True,
         help_text="Pairs such as 2-3: foreign token 2 means English token 3, counting from 0.",
     )
-    # More English words that count as right, by foreign token: {"2": ["begin"]}.
+    # The course's synonyms that apply here, by foreign token: {"2": ["begin"]}.
     synonyms = models.JSONField(default=dict, editable=False)
     is_playable = models.BooleanField("playable", default=False, editable=False)
+    starts_paragraph = models.BooleanField(default=False)
+    doubt = models.CharField(max_length=10, choices=Doubt, blank=True, editable=False)
+    awaits_links = models.BooleanField(default=False, editable=False)
+    # It rises whenever the words, the links or the synonyms change.
+    edition = models.PositiveIntegerField(default=0, editable=False)
+    # The edition that all past guesses have been marked by.
+    marked_edition = models.PositiveIntegerField(default=0, editable=False)
+    # The wording of each earlier edition, by its number. A HIT keeps the one that it was played in.
+    earlier = models.JSONField(default=dict, editable=False)
 
     objects = SentenceQuerySet.as_manager()
 
@@ -62,11 +90,38 @@ class Sentence(models.Model):
 
     def clean(self) -> None:
         try:
-            self.is_playable = bool(Bitext(self.foreign, self.english, self.links).boxes)
+            self.is_playable = bool(Bitext(*self.wording).boxes)
         except BadSentence as problem:
             raise ValidationError(str(problem)) from problem
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.foreign, self.english, self.links)
+
+    def wording_in(self, edition: int) -> Wording:
+        return Wording(*self.earlier.get(str(edition), self.wording))
 
     @cached_property
     def bitext(self) -> Bitext:
         synonyms = {int(token): words for token, words in self.synonyms.items()}
-        return Bitext(self.foreign, self.english, self.links, synonyms)
+        return Bitext(*self.wording, synonyms)
+
+
+class Synonym(models.Model):
+    """Another right answer, wherever the course gives a foreign word this reference."""
+
+    course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="synonyms")
+    foreign = models.TextField()
+    reference = models.TextField()
+    english = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["course", "foreign", "reference", "english"], name="one_of_each_synonym"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.foreign}: {self.english}"
