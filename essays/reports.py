@@ -104,7 +104,7 @@ def warnings_about(metrics: Mapping[str, Any]) -> list[str]:
     if metrics["essays"] < MIN_MARKS_TO_REPORT:
         warnings.append(
             f"The model learned from only {metrics['essays']} marks, too few to tell how far off "
-            f"its scores are. Mark at least {MIN_MARKS_TO_REPORT} essays, then have it retrained."
+            f"its scores are. Mark at least {MIN_MARKS_TO_REPORT} essays: it retrains as you go."
         )
     return warnings + [text.format(", ".join(found)) for text, found in sentences.items() if found]
 

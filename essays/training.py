@@ -18,6 +18,7 @@ from essays.engine.scorer import runs_against
 from essays.engine.standing import standing
 from essays.engine.targets import OVERALL, TooLittleData
 from essays.held_out import held_out_scores, to_findings
+from essays.marking.retraining import note_rollback
 from essays.models import Essay, Scale
 from essays.models.essays import EssayQuerySet
 from essays.queueing import request_scores
@@ -119,4 +120,5 @@ TRAINER = Trainer(
     breakdowns=reports.BREAKDOWNS,
     warnings=reports.warnings_about,
     went_live=request_scores,
+    was_chosen=note_rollback,
 )

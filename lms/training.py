@@ -10,7 +10,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils.module_loading import import_string
 
 from lms import jobs, model_files, registry
@@ -46,6 +46,8 @@ class Trainer:
     # Takes a version's metrics, and says in plain words where they fall short.
     warnings: Callable[[dict[str, Any]], list[str]] = lambda metrics: []
     went_live: Callable[[Any], object] = lambda subject: None
+    # Staff made a version live, as they do to roll back.
+    was_chosen: Callable[[Any], object] = lambda subject: None
     # The kind of job to queue after each run, whether or not its version goes live.
     follow_up: str = ""
 
@@ -57,30 +59,43 @@ def trainer_for(kind: str) -> Trainer:
 def retrain(
     predictor: Predictor, *, preset: str | None = None, by: User | None, send: bool = True
 ) -> Job:
-    """Queue a training run, or return the one that is already under way."""
+    """Queue a training run, or return the one that someone has already asked for.
+
+    It takes the place of any automatic run, which may have another preset or older data.
+    """
     trainer = trainer_for(predictor.kind)
     preset = preset or trainer.default_preset
     if preset not in trainer.presets:
         raise ValidationError(f"There is no preset “{preset}”. Use {', '.join(trainer.presets)}.")
     with transaction.atomic():
-        under_way = predictor.jobs.filter(kind=registry.TRAIN, state__in=Job.ACTIVE).first()
-        return under_way or jobs.enqueue(registry.TRAIN, predictor, by=by, send=send, preset=preset)
+        if asked_for := _runs_under_way(predictor).exclude(arguments__has_key="automatic").first():
+            return asked_for
+        _cancel_automatic_runs(predictor)
+        return jobs.enqueue(registry.TRAIN, predictor, by=by, send=send, preset=preset)
+
+
+def retrain_automatically(predictor: Predictor) -> Job:
+    """Queue a run that waits for any other to end, and keeps the preset that is then live."""
+    return jobs.enqueue(registry.TRAIN, predictor, automatic=True)
 
 
 @transaction.atomic
 def make_live(version: ModelVersion) -> None:
     """Point at this version. Rolling back is pointing at an older one."""
     predictor = version.predictor
-    predictor.live, predictor.fault = version, ""
-    predictor.save(update_fields=["live", "fault"])
-    trainer_for(predictor.kind).went_live(predictor.subject)
+    _cancel_automatic_runs(predictor)  # One would undo the choice as soon as it ended.
+    _point_at(version)
+    trainer_for(predictor.kind).was_chosen(predictor.subject)
 
 
 def train(job: Job, report: jobs.Report) -> Callable[[], None]:
-    predictor, preset = job.predictor, job.arguments["preset"]
+    predictor = job.predictor
+    trainer = trainer_for(predictor.kind)
+    preset = job.arguments.get("preset") or (
+        predictor.live.preset if predictor.live else trainer.default_preset
+    )
     # Retraining is the cure for a live version that cannot be used, so that must not stop it.
     rival = predictor.live if predictor.live and not why_unusable(predictor.live) else None
-    trainer = trainer_for(predictor.kind)
     trained = trainer.train(predictor.subject, preset, rival, report)
     data, held_back = model_files.pack(trained.model), _objection(trained.extra_losses)
 
@@ -100,7 +115,7 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
         ModelFile.objects.create(version=version, data=data)
         Job.objects.filter(pk=job.pk).update(version=version)
         if not held_back:
-            make_live(version)
+            _point_at(version)
         if trainer.follow_up:
             jobs.enqueue(trainer.follow_up, predictor)
 
@@ -126,6 +141,22 @@ def fingerprint(rows: Iterable[Any]) -> str:
     for row in rows:
         digest.update(json.dumps(row).encode())
     return digest.hexdigest()
+
+
+def _runs_under_way(predictor: Predictor) -> QuerySet[Job]:
+    return predictor.jobs.filter(kind=registry.TRAIN, state__in=Job.ACTIVE)
+
+
+def _cancel_automatic_runs(predictor: Predictor) -> None:
+    """A worker that is running one stops at its next report, and stores nothing."""
+    _runs_under_way(predictor).filter(arguments__has_key="automatic").delete()
+
+
+def _point_at(version: ModelVersion) -> None:
+    predictor = version.predictor
+    predictor.live, predictor.fault = version, ""
+    predictor.save(update_fields=["live", "fault"])
+    trainer_for(predictor.kind).went_live(predictor.subject)
 
 
 def _objection(extra_losses: Sequence[float]) -> str:

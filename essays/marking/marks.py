@@ -1,14 +1,20 @@
-"""Gives marks, for the pages, the API, the admin and the sample alike."""
+"""Gives marks and comments, for the pages, the API, the admin and the sample alike."""
 
 from collections.abc import Mapping
+from functools import partial
 from statistics import fmean
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from essays.marking.retraining import retrain_if_due
 from essays.models import Essay, Mark, Scale
+from essays.models.results import Comment
 from essays.queueing import request_scores
+
+LONGEST_COMMENT = 10_000
+RESUBMITTED = "The learner has handed in a new version of this essay. Read it, then mark it."
 
 
 @transaction.atomic
@@ -20,15 +26,43 @@ def set_mark(
     An overall mark that comes without `criteria` leaves those as they were.
     """
     scale = essay.assignment.scale
-    if mark := checked_mark(scale, overall, criteria or {}):
-        fields = {"value": mark.value, "is_mean": mark.is_mean, "marked_by": by}
-        if criteria is not None:
-            fields["criteria"] = mark.criteria
-        Mark.objects.update_or_create(essay=essay, defaults=fields)
-    elif not Mark.objects.filter(essay=essay).delete()[0]:
+    mark = checked_mark(scale, overall, criteria or {})
+    _hold(essay)
+    earlier = Mark.objects.filter(essay=essay).first()
+    if mark and earlier and criteria is None:
+        mark.criteria = earlier.criteria
+    if _substance(mark) == _substance(earlier):  # It stays the mark of whoever gave it.
         return
+    if mark:
+        mark.essay_id, mark.marked_by = essay.pk, by
+        mark.save()
+    else:
+        Mark.objects.filter(essay=essay).delete()
     if not essay.assignment.marked_by_hand:
         request_scores(scale)
+        # Not before the commit, so that an import is weighed whole and causes one run.
+        transaction.on_commit(partial(retrain_if_due, scale), robust=True)
+
+
+@transaction.atomic
+def set_comment(essay: Essay, text: str, by: User | None) -> None:
+    """Give or change the comment, which needs no mark. An empty one takes it away."""
+    text = checked_comment(text)
+    _hold(essay)
+    stored = Comment.objects.filter(essay=essay)
+    if not text:
+        stored.delete()
+    elif not stored.filter(text=text, essay_version=essay.version).exists():
+        Comment(pk=essay.pk, text=text, essay_version=essay.version, written_by=by).save()
+
+
+def checked_comment(text: str) -> str:
+    text = "\n".join(text.splitlines()).strip()
+    if len(text) > LONGEST_COMMENT:
+        raise ValidationError({"comment": f"Use at most {LONGEST_COMMENT:,} characters."})
+    if "\0" in text:
+        raise ValidationError({"comment": "Null characters are not allowed."})
+    return text
 
 
 def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) -> Mark | None:
@@ -40,6 +74,7 @@ def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) 
             raise ValidationError({"criteria": f"{typed!r} is no criterion. There are: {known}."})
         if given is not None:
             marks[name] = _read(scale, given, "criteria", f"{name}: ")
+    marks = {name: marks[name] for name in scale.criteria if name in marks}
     if overall is not None:
         return Mark(value=_read(scale, overall, "mark"), criteria=marks)
     if not marks:
@@ -48,6 +83,16 @@ def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) 
         raise ValidationError({"mark": "Give an overall mark, or mark every criterion."})
     mean = min(max(round(fmean(marks.values()), 9), scale.minimum), scale.maximum)
     return Mark(value=mean, criteria=marks, is_mean=True)
+
+
+def _hold(essay: Essay) -> None:
+    """Lock the row that a resubmission locks, and refuse if one got there first."""
+    if not Essay.objects.select_for_update(no_key=True).filter(pk=essay.pk, version=essay.version):
+        raise ValidationError({"version": RESUBMITTED})
+
+
+def _substance(mark: Mark | None) -> object:
+    return mark and (mark.value, mark.is_mean, mark.criteria)
 
 
 def _read(scale: Scale, given: object, field: str, prefix: str = "") -> float:

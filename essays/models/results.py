@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from essays.models.essays import Essay
+from essays.models.scales import Scale
 from lms.models import ModelVersion
 
 
@@ -21,6 +22,32 @@ class Mark(models.Model):
 
     def __str__(self) -> str:
         return f"Mark of essay {self.pk}"
+
+
+class Comment(models.Model):
+    """A teacher's words to the learner. They go out with the mark, or with an accepted score."""
+
+    essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
+    text = models.TextField()
+    # A comment does not stop a resubmission, so the essay may have moved on.
+    essay_version = models.PositiveIntegerField()
+    written_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    written_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Comment on essay {self.pk}"
+
+
+class Rollback(models.Model):
+    """When staff last chose the scale's live version. Retraining leaves their choice a while."""
+
+    scale = models.OneToOneField(Scale, primary_key=True, on_delete=models.CASCADE)
+    made_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Rollback of scale {self.pk}"
 
 
 class Score(models.Model):
