@@ -28,10 +28,11 @@ def analyse_batch(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | N
     report(STAGE, 0)
     batch = Essay.objects.filter(assignment__scale=job.predictor.object_id, pk__in=ids_in(job.part))
     essays = batch.filter(pk__in=unanalysed(batch)).select_related("assignment", "storedanalysis")
-    rows, faults = _analyse_sparing_the_rest(list(essays.order_by("pk")))
+    read = list(essays.order_by("pk"))
+    rows, faults = _analyse_sparing_the_rest(read)
 
     def store() -> jobs.Undone | None:
-        remaining = batch.held()
+        remaining = batch.held({essay.pk: essay.version for essay in read})
         StoredAnalysis.objects.bulk_create(
             [row for row in rows if row.pk in remaining],
             update_conflicts=True,

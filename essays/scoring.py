@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from django.db.models import F
+
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import prompt_key, stored_analyses, unanalysed
 from essays.engine.appraisal import Appraisal, Script, appraise
@@ -32,9 +34,11 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
     predictor = job.predictor
     model, fault = _live_model(predictor)
     version = predictor.live if model else None
-    held_out = held_out_scores(version) if version else {}
+    held_out = _held_out(version) if version else {}
     bases = _bases(predictor, version)
     outdated, appraisals, scores = _outdated(bases), [], []
+    # Read before the texts and analyses, so that one replaced meanwhile is never taken as current.
+    versions = dict(Essay.objects.filter(assignment__in=outdated).values_list("pk", "version"))
     for done, (assignment, basis) in enumerate(outdated.items()):
         report("Scoring essays", done / len(outdated))
         # Essays are judged as a class, and the batch that ends last will ask again.
@@ -51,7 +55,7 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
 
     def store() -> None:
         appraised = Essay.objects.filter(pk__in=[row.pk for row in appraisals])
-        remaining = appraised.held()
+        remaining = appraised.held(versions)
         Score.objects.filter(essay__in=appraised).delete()
         Score.objects.bulk_create(row for row in scores if row.pk in remaining)
         StoredAppraisal.objects.filter(essay__in=appraised).delete()
@@ -82,6 +86,17 @@ def _live_model(predictor: Predictor) -> tuple[EssayModel | None, str]:
         return model_files.load(predictor.live, EssayModel.from_stored), ""
     except model_files.UnusableModel as problem:
         return None, str(problem)
+
+
+def _held_out(version: ModelVersion) -> dict[int, dict[str, float]]:
+    """Without those whose mark was taken away and whose text was then replaced."""
+    replaced = Essay.objects.filter(
+        version__gt=1,
+        versions__number=F("version"),
+        versions__stored_at__gt=version.created_at,
+    )
+    outdated = set(replaced.values_list("pk", flat=True))
+    return {pk: scores for pk, scores in held_out_scores(version).items() if pk not in outdated}
 
 
 def _bases(predictor: Predictor, version: ModelVersion | None) -> dict[Assignment, _Basis]:

@@ -13,7 +13,7 @@ class AssignmentAdmin(FixedOnceSaved):
     list_display = ["title", "course", "scale", "language", "created_at"]
     list_filter = ["course"]
     search_fields = ["title", "slug"]
-    fields = ["course", "title", "slug", "prompt", "language", "scale"]
+    fields = ["course", "title", "slug", "prompt", "language", "scale", "is_written_here"]
     fixed_fields = ["course", "scale"]
     prepopulated_fields = {"slug": ["title"]}
     autocomplete_fields = ["course", "scale"]

@@ -1,4 +1,5 @@
 import re
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -16,6 +17,11 @@ MARKED_BY_HAND = (
 )
 
 
+def check_order(opens_at: datetime | None, due_at: datetime | None) -> None:
+    if opens_at and due_at and due_at <= opens_at:
+        raise ValidationError({"due_at": "The due date must come after the opening date."})
+
+
 class Assignment(models.Model):
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="assignments")
     slug = models.SlugField()
@@ -28,6 +34,17 @@ class Assignment(models.Model):
         help_text=f"The code of the language that the essays are in. {MARKED_BY_HAND}",
     )
     scale = models.ForeignKey(Scale, on_delete=models.PROTECT, related_name="assignments")
+    is_written_here = models.BooleanField(
+        "learners write it on this site",
+        default=False,
+        help_text="Turn this off if the essays come from your LMS or from files. Learners then "
+        "see it only once their essay is here.",
+    )
+    min_words = models.PositiveIntegerField("fewest words", null=True, blank=True)
+    max_words = models.PositiveIntegerField("most words", null=True, blank=True)
+    opens_at = models.DateTimeField("opens", null=True, blank=True)
+    due_at = models.DateTimeField("due", null=True, blank=True)
+    accepts_late = models.BooleanField("accept late work", default=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -47,6 +64,9 @@ class Assignment(models.Model):
             raise ValidationError({"prompt": f"Use at most {MAX_ESSAY_CHARACTERS:,} characters."})
         if self.scale_id and self.course_id and self.course not in self.scale.courses.all():
             raise ValidationError({"scale": "Share this scale with the course first."})
+        if self.min_words and self.max_words and self.max_words < self.min_words:
+            raise ValidationError({"max_words": "This must not be below the fewest words."})
+        check_order(self.opens_at, self.due_at)
 
     @property
     def marked_by_hand(self) -> bool:

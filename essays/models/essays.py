@@ -1,8 +1,10 @@
+from collections.abc import Mapping
 from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from essays.engine.parsing import why_too_long
 from essays.models.assignments import ENGLISH, Assignment
@@ -28,10 +30,15 @@ class EssayQuerySet(models.QuerySet["Essay"]):
         """The only essays that the models read, score or learn from."""
         return self.filter(assignment__language__regex=ENGLISH)
 
-    def held(self) -> set[int]:
-        """The IDs of those still there and in English, which stay so until the transaction ends."""
-        rows = self.in_english().select_related("assignment").only("assignment__language")
-        return {essay.pk for essay in rows.select_for_update(no_key=True).order_by("pk")}
+    def marked(self) -> Self:
+        """Those with a teacher's mark or a released one. Their text can no longer be replaced."""
+        return self.filter(models.Q(mark__isnull=False) | models.Q(release__isnull=False))
+
+    def held(self, versions: Mapping[int, int]) -> set[int]:
+        """The IDs of those still in English and at these versions, until the transaction ends."""
+        rows = self.in_english().select_related("assignment")
+        locked = rows.only("version", "assignment__language").select_for_update(no_key=True)
+        return {row.pk for row in locked.order_by("pk") if row.version == versions.get(row.pk)}
 
 
 class Essay(models.Model):
@@ -41,7 +48,12 @@ class Essay(models.Model):
     word_count = models.PositiveIntegerField("words", editable=False, default=0)
     # Counts up when the text is replaced, so that work on an earlier text can be told apart.
     version = models.PositiveIntegerField(default=1, editable=False)
-    created_at = models.DateTimeField("handed in", auto_now_add=True)
+    created_at = models.DateTimeField("first handed in", auto_now_add=True)
+    handed_in_at = models.DateTimeField("handed in", default=timezone.now, editable=False)
+    # `essays.writing.dates` keeps it in step with the dates.
+    is_late = models.BooleanField("late", default=False, editable=False)
+    # What an import said. None leaves it to the dates.
+    reported_late = models.BooleanField(null=True, editable=False)
 
     objects = EssayQuerySet.as_manager()
 

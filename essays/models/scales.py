@@ -36,6 +36,8 @@ class Scale(models.Model):
         blank=True,
         help_text="Optional, such as Grammar and Vocabulary. Each is marked on this same scale.",
     )
+    # What each criterion means, for learners, by its name.
+    descriptions = models.JSONField(default=dict, blank=True)
     courses = models.ManyToManyField(
         Course, related_name="scales", help_text="The courses that may set assignments on it."
     )
@@ -74,6 +76,10 @@ class Scale(models.Model):
         if self.labels:
             return f"Marks on this scale are {', '.join(self.labels)}."
         return f"Marks on this scale run from {self.span}, in steps of {self.step:g}."
+
+    @property
+    def described_criteria(self) -> list[tuple[str, str]]:
+        return [(name, self.descriptions.get(name, "")) for name in self.criteria]
 
     def allows(self, mark: float) -> bool:
         steps = (mark - self.minimum) / self.step

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from essays.models import Assignment, Score, StoredAnalysis, StoredAppraisal
 from essays.queueing import request_scores
+from essays.writing.dates import judge_lateness
 
 
 @transaction.atomic
@@ -11,6 +12,7 @@ def set_assignment(assignment: Assignment) -> Assignment:
     """Save a new or edited assignment. Its essays are appraised against its prompt and language."""
     assignment.full_clean()
     assignment.save()
+    judge_lateness(assignment)
     if assignment.marked_by_hand:
         for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
             made_by_models.objects.filter(essay__assignment=assignment).delete()

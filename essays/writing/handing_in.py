@@ -1,19 +1,127 @@
-"""Takes essays in, for the pages, the API, the admin and the sample alike."""
+"""Takes essays in, for the pages, the imports, the API, the admin and the sample alike."""
 
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
-from essays.models import Essay
+from essays.models import Assignment, Essay, Score, StoredAnalysis, StoredAppraisal
+from essays.models.writing import EssayVersion
 from essays.queueing import request_analysis
+from essays.writing import dates
 from lms.models import Learner
+
+
+class Original(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Outcome(StrEnum):
+    ADDED = auto()
+    REPLACED = auto()
+    UNCHANGED = auto()
 
 
 @transaction.atomic
 def hand_in(essay: Essay) -> Essay:
     """Save a new essay and queue its analysis, which leads on to scoring."""
-    # Makes the second of two requests fail the check below, not the database's constraint.
-    Learner.objects.select_for_update().get(pk=essay.learner_id)
+    # Makes the second of two requests fail its validation, not the database's constraint.
+    lock_work_of(essay.learner_id)
     essay.full_clean()
+    _save(essay)
+    return essay
+
+
+@transaction.atomic
+def store_essay(
+    assignment: Assignment,
+    learner: Learner,
+    text: str,
+    *,
+    original: Original | None = None,
+    handed_in_at: datetime | None = None,
+    is_late: bool | None = None,
+    by: User | None,
+) -> tuple[Essay, Outcome]:
+    """Add the learner's essay or replace its text, whatever the dates. Every version is kept.
+
+    `is_late` is an LMS's word. Without it the dates judge `handed_in_at`, and with neither the
+    essay is not late: the time of an import says nothing of when it was written.
+    """
+    lock_work_of(learner.pk)
+    text = clean_text(text).strip()
+    essays = Essay.objects.filter(assignment=assignment, learner=learner)
+    essay = essays.select_for_update().first()
+    if essay is None:
+        essay, outcome = Essay(), Outcome.ADDED
+    elif clean_text(essay.text).strip() == text:
+        if original:  # The same words may first have come without their file.
+            keep_current_version(essay)
+            current = essay.versions.filter(number=essay.version, file_name="")
+            current.update(**file_fields(original))
+        return essay, Outcome.UNCHANGED
+    elif essays.marked().exists():
+        raise ValidationError(f"The essay by {learner} has been marked, so it cannot be replaced.")
+    else:
+        keep_current_version(essay)
+        for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
+            made_by_models.objects.filter(essay=essay).delete()
+        essay.version += 1
+        outcome = Outcome.REPLACED
+    essay.assignment, essay.learner, essay.text = assignment, learner, text
+    essay.handed_in_at = handed_in_at or timezone.now()
+    essay.reported_late = is_late if handed_in_at else bool(is_late)
+    # The lock and the look above have settled what further queries would check.
+    essay.full_clean(["assignment", "learner"], validate_unique=False, validate_constraints=False)
+    _save(essay)
+    _as_version(essay, stored_by=by, **(file_fields(original) if original else {})).save()
+    return essay, outcome
+
+
+def lock_work_of(*learner_ids: int) -> None:
+    """Until the transaction ends, nobody else changes these learners' essays or drafts."""
+    rows = Learner.objects.filter(pk__in=learner_ids).order_by("pk")
+    list(rows.select_for_update(no_key=True).values_list("pk"))
+
+
+def clean_text(text: str) -> str:
+    """With the line ends that a browser's editor uses, and nothing that PostgreSQL refuses."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+
+
+def file_fields(original: Original) -> dict[str, str | bytes]:
+    name = "".join(filter(str.isprintable, original.name.replace("\\", "/").rpartition("/")[2]))
+    return {"file_name": name[-255:] or "essay", "file": original.data}
+
+
+def keep_current_version(essay: Essay) -> None:
+    if not essay.versions.filter(number=essay.version).exists():
+        _as_version(essay).save()
+
+
+def versions_of(essay: Essay) -> list[EssayVersion]:
+    """The latest first, without their files."""
+    return list(essay.versions.defer("file").select_related("stored_by")) or [_as_version(essay)]
+
+
+def _as_version(essay: Essay, **fields: object) -> EssayVersion:
+    return EssayVersion(
+        essay=essay,
+        number=essay.version,
+        text=essay.text,
+        word_count=essay.word_count,
+        handed_in_at=essay.handed_in_at,
+        **fields,
+    )
+
+
+def _save(essay: Essay) -> None:
+    essay.is_late = dates.is_late(essay, dates.dates_for(essay.assignment, essay.learner))
     essay.save()
     if not essay.assignment.marked_by_hand:
         request_analysis(essay)
-    return essay

@@ -37,7 +37,10 @@ class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
 
     class Meta:
         model = Assignment
-        fields = ["slug", "title", "prompt", "language", "scale", "marked_by_hand", "note"]
+        fields = [
+            *("slug", "title", "prompt", "language", "scale", "is_written_here"),
+            *("marked_by_hand", "note"),
+        ]
 
     def create(self, validated_data: dict[str, Any]) -> Assignment:
         course = self.context["view"].course
@@ -47,7 +50,7 @@ class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
 class AssignmentChangeSerializer(serializers.ModelSerializer[Assignment]):
     class Meta:
         model = Assignment
-        fields = ["title", "prompt", "language"]
+        fields = ["title", "prompt", "language", "is_written_here"]
 
     def update(self, instance: Assignment, validated_data: dict[str, Any]) -> Assignment:
         for name, value in validated_data.items():
