@@ -1,3 +1,9 @@
+from typing import Any
+
+from django.apps import apps as installed
+from django.apps.registry import Apps
+from django.db.models.signals import post_migrate
+
 from lms import registry
 from lms.registry import Hook, Tab
 
@@ -12,3 +18,17 @@ def register() -> None:
     registry.add(Hook.LEARNER_PANEL, "comprehension.insights.panels.strategy")
     registry.add(Hook.BEFORE_MERGE, "comprehension.insights.tallies.before_merge")
     registry.add(Hook.AFTER_MERGE, "comprehension.insights.tallies.after_merge")
+    registry.add(Hook.CATCH_UP, "comprehension.insights.tallies.count_earlier_play")
+    registry.add(Hook.CATCH_UP, "comprehension.insights.learning.catch_up")
+    post_migrate.connect(_count_earlier_play, sender=installed.get_app_config("comprehension"))
+
+
+def _count_earlier_play(apps: Apps = installed, **signal: Any) -> None:
+    """So the first page after an upgrade is whole. CATCH_UP finishes it if it is interrupted."""
+    from comprehension.insights.tallies import count_earlier_play
+
+    try:
+        apps.get_model("comprehension", "DayTally")
+    except LookupError:  # The migration was to an earlier schema.
+        return
+    count_earlier_play()

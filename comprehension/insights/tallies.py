@@ -1,41 +1,101 @@
 """Keeps what is derived from play up to date."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from types import SimpleNamespace
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from comprehension.engine.game import Round
-from comprehension.first_guesses import record_first_guesses
-from comprehension.models import FirstGuess, Guess, Hit
+from comprehension.insights import counting
+from comprehension.insights.counting import Played
+from comprehension.insights.learning import learn_if_due
+from comprehension.models import FirstGuess, Guess, Hit, Submission
+from comprehension.models.insights import DayTally, WordTally
+from language.lexicon import bare
 from lms.models import Learner
+
+_LEARNERS_AT_ONCE = 50
+_ROWS_AT_ONCE = 2_000
+# Each table, its kind of row, and the fold that makes the rows.
+_TABLES: list[tuple[Any, Any, Callable[..., set[Any]]]] = [
+    (FirstGuess, counting.FirstGuessRow, counting.first_guesses),
+    (WordTally, counting.WordRow, counting.words),
+    (DayTally, counting.DayRow, counting.days),
+]
 
 
 def count_rounds(rounds: Sequence[tuple[Hit, Round]]) -> None:
-    record_first_guesses(rounds)
+    """Call it in the transaction that stored them. Play that comes in bulk starts no training."""
+    if len(rounds) != 1:
+        recount({hit.learner_id for hit, _ in rounds})
+        return
+    [(hit, _)] = rounds
+    _lock([hit.learner_id])
+    guesses = _read(Submission.objects.filter(hit=hit, round=hit.rounds_played))
+    words = {bare(guess.foreign) for guess in guesses}
+    for table, row, fold in _TABLES:
+        rows = table.objects.filter(learner=hit.learner_id)
+        stored = _stored(rows if table is DayTally else rows.filter(word__in=words), row)
+        _replace(table, stored, fold(stored, guesses))
+    if hit.finished_at:
+        transaction.on_commit(lambda: learn_if_due(hit.learner.course), robust=True)
 
 
-@transaction.atomic
 def recount(learner_ids: Collection[int]) -> None:
     """Rebuild all that is derived from these learners' stored guesses."""
-    for learner in learner_ids:
-        FirstGuess.objects.filter(learner=learner).delete()
-        hits = Hit.objects.filter(learner=learner).select_related("learner").in_bulk()
-        guesses = Guess.objects.filter(submission__hit__learner=learner).select_related(
-            "submission"
-        )
-        made = defaultdict(list)
-        for guess in guesses.order_by("submission", "pk"):
-            made[guess.submission].append(guess)
-        rounds: Any = [(hits[s.hit_id], SimpleNamespace(guesses=g)) for s, g in made.items()]
-        record_first_guesses(rounds)
+    for learners in _in_batches(sorted(learner_ids), _LEARNERS_AT_ONCE):
+        with transaction.atomic():
+            _lock(learners)
+            guesses = _read(Submission.objects.filter(hit__learner__in=learners))
+            for table, row, fold in _TABLES:
+                stored = _stored(table.objects.filter(learner__in=learners), row)
+                _replace(table, stored, fold((), guesses))
+
+
+def count_earlier_play() -> None:
+    """Of the learners who played before there were tallies."""
+    uncounted = Learner.objects.filter(
+        ~Exists(DayTally.objects.filter(learner=OuterRef("pk"))),
+        Exists(Submission.objects.filter(hit__learner=OuterRef("pk"))),
+    )
+    recount(uncounted.values_list("pk", flat=True))
 
 
 def before_merge(kept: Learner, duplicate: Learner) -> None:
-    FirstGuess.objects.filter(learner=duplicate).delete()
+    for table, *_ in _TABLES:
+        table.objects.filter(learner=duplicate).delete()
 
 
 def after_merge(kept: Learner) -> None:
     recount([kept.pk])
+
+
+def _lock(learners: Sequence[int]) -> None:
+    """Or two of one learner's HITs, submitted at once, would each add to the same old tally."""
+    rows = Learner.objects.filter(pk__in=learners).order_by("pk")
+    list(rows.select_for_update(no_key=True).values_list("pk"))
+
+
+def _read(submissions: QuerySet[Submission]) -> list[Played]:
+    fields = "hit__learner__course", "hit__learner", "hit__sentence", "hit", "round", "created_at"
+    rounds = {pk: about for pk, *about in submissions.values_list("pk", *fields)}
+    guesses = Guess.objects.filter(submission__in=submissions).order_by("submission", "pk")
+    made = guesses.values_list("submission", "foreign", "reference", "normal", "feedback")
+    return [Played(*rounds[submission], *guess) for submission, *guess in made]
+
+
+def _stored(rows: QuerySet[Any], row: Any) -> dict[Any, int]:
+    return {row(*values): pk for pk, *values in rows.values_list("pk", *row._fields)}
+
+
+def _replace(table: Any, stored: dict[Any, int], wanted: set[Any]) -> None:
+    """Writes only what differs, since rescoring a sentence changes few of a learner's rows."""
+    for stale in _in_batches([stored[row] for row in stored.keys() - wanted], _ROWS_AT_ONCE):
+        table.objects.filter(pk__in=stale).delete()
+    fresh = (table(**row._asdict()) for row in sorted(wanted - stored.keys()))
+    table.objects.bulk_create(fresh, batch_size=_ROWS_AT_ONCE)
+
+
+def _in_batches(ids: list[int], size: int) -> list[list[int]]:
+    return [ids[start : start + size] for start in range(0, len(ids), size)]

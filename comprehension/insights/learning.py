@@ -1,0 +1,70 @@
+"""Has a course's model learn from new play by itself, since a teacher has no admin."""
+
+from datetime import timedelta
+from itertools import takewhile
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import Sum
+from django.utils import timezone
+
+from comprehension.apps import KIND
+from comprehension.models.insights import DayTally
+from lms import registry, training
+from lms.models import Course, Job, Predictor
+
+# Both are measured from the newest version, so a rollback stands until there is more to learn.
+_GROWTH = 0.25
+_FEWEST_NEW_ROUNDS = 100
+# After a run, by how many in a row have failed.
+_PAUSES = [timedelta(minutes=minutes) for minutes in (10, 10, 60, 6 * 60, 24 * 60)]
+
+
+def learn_now(course: Course, by: User | None) -> Job:
+    if wanting := rounds_wanting(course):
+        raise ValidationError(f"There is too little play to learn from. Rounds to go: {wanting}.")
+    predictor = Predictor.objects.of(course, KIND)
+    preset = predictor.versions.filter(pk=predictor.live_id).values_list("preset", flat=True)
+    return training.retrain(predictor, preset=preset.first(), by=by)
+
+
+def learn_if_due(course: Course) -> None:
+    predictor = Predictor.objects.of(course, KIND)
+    if not _is_resting(predictor) and _has_enough_new_play(course, predictor):
+        learn_now(course, by=None)
+
+
+def catch_up() -> None:
+    """For play that came during a pause. A simulation is trained by whoever runs it."""
+    for course in Course.objects.exclude(learners__is_simulated=True):
+        if _rounds_played(course):
+            learn_if_due(course)
+
+
+def rounds_wanting(course: Course) -> int:
+    """How many more must be played before the model can first learn."""
+    from comprehension.training import MIN_SUBMISSIONS
+
+    return max(MIN_SUBMISSIONS - _rounds_played(course), 0)
+
+
+def _is_resting(predictor: Predictor) -> bool:
+    runs = list(predictor.jobs.filter(kind=registry.TRAIN)[: len(_PAUSES) - 1])
+    if not runs:
+        return False
+    failures = len(list(takewhile(lambda run: run.state == Job.State.FAILED, runs)))
+    ended = runs[0].finished_at
+    return ended is None or timezone.now() < ended + _PAUSES[failures]
+
+
+def _has_enough_new_play(course: Course, predictor: Predictor) -> bool:
+    newest = predictor.versions.values_list("metrics", flat=True).first()
+    if newest is None:
+        return not rounds_wanting(course)
+    learned = newest.get("submissions", 0)
+    return _rounds_played(course) - learned >= max(_FEWEST_NEW_ROUNDS, _GROWTH * learned)
+
+
+def _rounds_played(course: Course) -> int:
+    days = DayTally.objects.filter(learner__course=course)
+    return days.aggregate(rounds=Sum("rounds", default=0))["rounds"]
