@@ -14,11 +14,11 @@ import tracemalloc
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.dense_recipe import EPOCHS, FEATURES, DenseRecipe
+from benchmarks.site import own_site
 from benchmarks.texts import write_news_length_sentences
 from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import Example
@@ -130,7 +130,6 @@ def run(texts: Path) -> None:
 
     import django
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "lms.settings"
     django.setup()
     from comprehension.contexts import with_fillers
     from comprehension.examples import course_english, course_examples
@@ -174,12 +173,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", type=Path, help="German sentences, as for import_texts")
     texts = parser.parse_args().texts
-    with TemporaryDirectory() as home:
-        for setting in ("DATABASE_URL", "CELERY_BROKER_URL"):  # Never touch a real site.
-            os.environ.pop(setting, None)
-        os.environ["LINGAUGE_HOME"] = home
+    with own_site() as home:
         if texts is None:
-            write_news_length_sentences(texts := Path(home, "sentences.csv"))
+            write_news_length_sentences(texts := home / "sentences.csv")
         run(texts)
 
 

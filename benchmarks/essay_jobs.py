@@ -5,20 +5,18 @@ The default is the model-written anchor essays. Either is repeated to make up th
 """
 
 import argparse
-import os
 import resource
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
 import django
 
+from benchmarks.site import own_site
 from essays.engine.analysis import Analysis, analyse, analysis_key
 from essays.engine.probing.anchors import anchors
-from lms.cli import use_settings
 
 CLASS_SIZE = 30
 TRAINING_SIZES = (1_141, 10_000)
@@ -105,10 +103,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--essays", type=Path, metavar="FILE")
     file = parser.parse_args().essays
-    with TemporaryDirectory() as home:
-        os.environ["LINGAUGE_HOME"] = home
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-            os.environ.pop(name, None)
-        use_settings()
+    with own_site():
         django.setup()
         main(file)

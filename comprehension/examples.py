@@ -1,6 +1,7 @@
 """Reads stored play into the form that the engine learns from."""
 
-from collections import defaultdict
+import math
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -11,7 +12,11 @@ from comprehension.engine.history import History
 from comprehension.engine.macaronic import Clue, Piece
 from comprehension.engine.puzzle import Example, puzzle_from
 from comprehension.models import Guess, Sentence, Submission
+from comprehension.models.reading import Click
+from language.lexicon import bare
 from lms.models import Course, Learner
+
+_Click = tuple[float, str, str]  # Its time, the word and its reference.
 
 
 class _Guess(NamedTuple):
@@ -33,9 +38,10 @@ def course_examples(course: Course) -> list[Example]:
     """Every submission, in order of time."""
     histories: dict[int, History] = defaultdict(lambda: History(course.language))
     submissions = Submission.objects.filter(hit__learner__course=course)
-    examples = []
+    examples, clicks = [], _clicks(Click.objects.filter(reading__learner__course=course))
     for hit, time, guesses, clues, learner, shown in _rounds(submissions, "hit__learner", "shown"):
         history, references = histories[learner], {g.token: g.reference for g in guesses}
+        _record_clicks(history, clicks[learner], until=time)
         pieces = map(Piece._make, shown)
         puzzle = puzzle_from(learner_key(learner), pieces, references, history, time, hit)
         normal, typed = tuple(g.normal for g in guesses), tuple(g.typed for g in guesses)
@@ -46,13 +52,30 @@ def course_examples(course: Course) -> list[Example]:
 
 def history_of(learner: Learner, words: Iterable[str]) -> History:
     history = History(learner.course.language, only_for=words)
-    for played in _rounds(Submission.objects.filter(hit__learner=learner)):
-        history.record_round(*played)
+    clicks = _clicks(Click.objects.filter(reading__learner=learner))[learner.pk]
+    for hit, time, guesses, clues in _rounds(Submission.objects.filter(hit__learner=learner)):
+        _record_clicks(history, clicks, until=time)
+        history.record_round(hit, time, guesses, clues)
+    _record_clicks(history, clicks, until=math.inf)
     return history
 
 
 def course_english(course: Course) -> list[str]:
     return list(Sentence.objects.playable_in(course).values_list("english", flat=True))
+
+
+def _clicks(clicks: QuerySet[Click]) -> dict[int, deque[_Click]]:
+    """By learner, in order of time."""
+    found: dict[int, deque[_Click]] = defaultdict(deque)
+    fields = "reading__learner", "created_at", "foreign", "reference"
+    for learner, time, foreign, reference in clicks.order_by("pk").values_list(*fields):
+        found[learner].append((time.timestamp(), bare(foreign), reference))
+    return found
+
+
+def _record_clicks(history: History, clicks: deque[_Click], until: float) -> None:
+    while clicks and clicks[0][0] <= until:
+        history.record_click(*clicks.popleft())
 
 
 def _rounds(submissions: QuerySet[Submission], *more_fields: str) -> Iterator[tuple[Any, ...]]:

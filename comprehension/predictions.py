@@ -1,13 +1,16 @@
 """What the live model, or else an untrained one, expects a learner to make of a sentence."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from django.utils import timezone
 from scipy import sparse
 
+from comprehension.apps import KIND
 from comprehension.contexts import request_readings, stored_fillers
+from comprehension.engine.adaptation import Word, is_due
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
@@ -21,8 +24,9 @@ from comprehension.first_guesses import classmates_tallies
 from comprehension.models import Sentence
 from language.cooccurrence import Associations
 from language.lexicon import bare
+from language.masked_lm import Gapped
 from lms import model_files
-from lms.models import Learner, ModelVersion
+from lms.models import Course, Learner, ModelVersion
 
 GUESSES_SHOWN = 5
 UNTRAINED = "No model has been trained for this course yet."
@@ -58,22 +62,7 @@ def predict(
 ) -> list[SentencePrediction]:
     """For each sentence as a new HIT would first show it. Recent play counts without retraining."""
     model = load_model(version) if version else _untrained()
-    words = {bare(s.bitext.foreign[token]) for s in sentences for token in s.bitext.boxes}
-    history = history_of(learner, words)
-    puzzles = [
-        _opening(sentence.bitext, learner_key(learner.pk), history) for sentence in sentences
-    ]
-    if model.uses("classmates"):
-        tallies = classmates_tallies(learner, words)
-        puzzles = [
-            replace(p, classmates=tuple(tallies[s.foreign] for s in p.slots)) for p in puzzles
-        ]
-    unread = set()
-    if model.uses("language_model"):
-        fillers = stored_fillers(learner.course, (puzzle.gapped for puzzle in puzzles))
-        puzzles = [puzzle.filled(fillers) for puzzle in puzzles]
-        unread = {puzzle.gapped for puzzle in puzzles if puzzle.gapped and puzzle.fillers is None}
-        request_readings(learner.course, unread, at_once=True)
+    puzzles, unread = _openings(model, learner, sentences)
 
     number = version.number if version else None
     results = [
@@ -91,6 +80,27 @@ def predict(
                 )
             )
     return results
+
+
+def chances(
+    version: ModelVersion | None, learner: Learner, sentences: Sequence[Sentence]
+) -> list[dict[int, Word]]:
+    """What `predict` says of understanding, by foreign token, without the likely guesses."""
+    model = load_model(version) if version else _untrained()
+    results: list[dict[int, Word]] = [{} for _ in sentences]
+    for index, predictions in model.predict_all(_openings(model, learner, sentences)[0]):
+        for token, prediction in zip(sentences[index].bitext.boxes, predictions, strict=True):
+            results[index][token] = Word(prediction.p_correct or 0, is_due(prediction.slot.memory))
+    return results
+
+
+def usable_version(course: Course) -> ModelVersion | None:
+    """For learners' pages, which go on with the untrained model if the live one is damaged."""
+    if version := ModelVersion.objects.defer("findings").live_for(course, KIND):
+        with suppress(model_files.UnusableModel):
+            load_model(version)
+            return version
+    return None
 
 
 def why_little_evidence(version: ModelVersion | None, learner: Learner) -> str:
@@ -117,6 +127,29 @@ def _load(version: ModelVersion, checksum: str) -> ComprehensionModel:
 @cache
 def _untrained() -> ComprehensionModel:
     return ComprehensionModel.untrained()
+
+
+def _openings(
+    model: ComprehensionModel, learner: Learner, sentences: Sequence[Sentence]
+) -> tuple[list[Puzzle], set[Gapped]]:
+    """With the states that the language model has yet to read."""
+    words = {bare(s.bitext.foreign[token]) for s in sentences for token in s.bitext.boxes}
+    history = history_of(learner, words)
+    puzzles = [
+        _opening(sentence.bitext, learner_key(learner.pk), history) for sentence in sentences
+    ]
+    if model.uses("classmates"):
+        tallies = classmates_tallies(learner, words)
+        puzzles = [
+            replace(p, classmates=tuple(tallies[s.foreign] for s in p.slots)) for p in puzzles
+        ]
+    unread: set[Gapped] = set()
+    if model.uses("language_model"):
+        fillers = stored_fillers(learner.course, (puzzle.gapped for puzzle in puzzles))
+        puzzles = [puzzle.filled(fillers) for puzzle in puzzles]
+        unread = {puzzle.gapped for puzzle in puzzles if puzzle.gapped and puzzle.fillers is None}
+        request_readings(learner.course, unread, at_once=True)
+    return puzzles, unread
 
 
 def _opening(bitext: Bitext, learner: str, history: History) -> Puzzle:

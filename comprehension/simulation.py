@@ -29,10 +29,10 @@ BETWEEN_SITTINGS = timedelta(days=2)
 
 def simulate(
     course: Course, learner_count: int, hit_count: int, seed: int, report: Report
-) -> tuple[list[Learner], int]:
+) -> tuple[dict[Learner, SimulatedLearner], int]:
     """The learners take turns, and the strategies in turn, in sittings that end now.
 
-    Returns the learners and the number of their submissions.
+    Returns who plays each learner, and the number of their submissions.
     """
     _refuse_real_course(course)
     sentences = list(Sentence.objects.playable_in(course))
@@ -79,7 +79,7 @@ def simulate(
         Learner.objects.bulk_create(learners)
         Hit.objects.bulk_create(hits)
         contexts.request_readings(course, states, at_once=True)
-        return learners, len(store_rounds(dated))
+        return {learner: player for learner, player, _ in players}, len(store_rounds(dated))
 
 
 def _refuse_real_course(course: Course) -> None:

@@ -16,6 +16,7 @@ _FADING_SECONDS = 600
 _FADING_POWER = 0.25
 # Recent form reaches back about fifty guesses.
 _FORM_KEPT = 0.98
+_NO_HIT = -1
 
 
 class Trace(NamedTuple):
@@ -113,6 +114,13 @@ class History:
                 if guess.foreign in tokens and self._matters(foreign):
                     for word in filter(english.__contains__, distinct_words(guess.reference)):
                         self._note(_Event.REVEALED, hit, time, foreign, word)
+
+    def record_click(self, time: float, foreign: str, reference: str) -> None:
+        """They asked for the word while reading: it was not known, and now they have been told."""
+        if self._matters(foreign):
+            for word in distinct_words(reference):
+                self._seen[foreign].pop((_Event.RIGHT, word), None)
+                self._note(_Event.REVEALED, _NO_HIT, time, foreign, word)
 
     def recall(self, foreign: str, time: float, hit: int | None = None) -> Memory:
         """`hit` is None for a HIT that has not begun."""

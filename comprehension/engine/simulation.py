@@ -1,6 +1,6 @@
 """Simulated learners: they sample their guesses from the CRF, with planted weights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -10,7 +10,7 @@ from comprehension.engine.classmates import ClassHabits
 from comprehension.engine.features import FEATURES
 from comprehension.engine.game import Round, boxes_required, play_round
 from comprehension.engine.history import History
-from comprehension.engine.macaronic import MacaronicSentence
+from comprehension.engine.macaronic import MacaronicSentence, Piece
 from comprehension.engine.normalisation import BLANK, COPY
 from comprehension.engine.puzzle import Puzzle, puzzle_from
 from comprehension.engine.scoring import LocalFeatures
@@ -68,11 +68,9 @@ class SimulatedLearner:
             shown = sentence.pieces()
             boxes = [piece for piece in shown if piece.kind == "box"]
             puzzle = puzzle_from(self.name, shown, references, self.history, self.clock, hit)
-            batch = Batch.of_puzzles([puzzle], self.vocabulary, ClassHabits.unknown())
-            local = LocalFeatures(batch, [FEATURES[name] for name in self.weights])
-            scores, words = local.scores(np.array(list(self.weights.values()))), [BLANK]
+            scores, words = self._scores(puzzle), [BLANK]
             while sum(word != BLANK for word in words) < boxes_required(sentence):
-                words = self._sample(scores, batch.positions.tolist())
+                words = self._sample(scores, puzzle)
             typed = {
                 box.token: {BLANK: "", COPY: box.text}.get(word, word)
                 for box, word in zip(boxes, words, strict=True)
@@ -81,9 +79,22 @@ class SimulatedLearner:
             self.history.record_round(hit, self.clock, played.guesses, played.clues)
             yield puzzle, played
 
-    def _sample(self, local: np.ndarray, positions: list[int]) -> list[str]:
+    def misread(self, shown: Sequence[Piece], references: Mapping[int, str]) -> list[int]:
+        """The foreign tokens that they do not understand. Reading alone teaches them nothing."""
+        puzzle = puzzle_from(self.name, shown, references, self.history, self.clock)
+        guesses = self._sample(self._scores(puzzle), puzzle) if puzzle.slots else []
+        boxes = (piece.token for piece in shown if piece.kind == "box")
+        made = zip(boxes, puzzle.slots, guesses, strict=True)
+        return [token for token, slot, guess in made if guess not in slot.meaning]
+
+    def _scores(self, puzzle: Puzzle) -> np.ndarray:
+        batch = Batch.of_puzzles([puzzle], self.vocabulary, ClassHabits.unknown())
+        local = LocalFeatures(batch, [FEATURES[name] for name in self.weights])
+        return local.scores(np.array(list(self.weights.values())))
+
+    def _sample(self, local: np.ndarray, puzzle: Puzzle) -> list[str]:
         """Gibbs sampling from the joint distribution of equation 1."""
-        table = self.vocabulary.pairs
+        table, positions = self.vocabulary.pairs, [slot.position for slot in puzzle.slots]
         chosen: dict[int, int] = {}
         for _ in range(_GIBBS_SWEEPS if len(local) > 1 else 1):
             for slot in range(len(local)):

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from lms.unbuilt import unbuilt
+from comprehension.reading import views
 
 urlpatterns = [
-    path("read/<int:text_id>/", unbuilt, name="read"),
-    path("texts/<int:text_id>/difficulty/", unbuilt, name="text-difficulty"),
+    path("read/<int:text_id>/", views.read, name="read"),
+    path("readings/<int:reading_id>/", views.click_or_finish, name="reading"),
+    path("texts/<int:text_id>/difficulty/", views.difficulty, name="text-difficulty"),
 ]

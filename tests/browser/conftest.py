@@ -2,11 +2,15 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from django.conf import settings
 
 from tests.helpers import signed_in
+
+# `make test` does not install Playwright, and these tests import it.
+collect_ignore_glob = [] if find_spec("playwright") else ["test_*.py"]
 
 
 @pytest.fixture(scope="module")

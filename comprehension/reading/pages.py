@@ -1,0 +1,93 @@
+"""A learner reads a text page by page. Each is mixed when it is opened, and then stays put."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from comprehension.engine.adaptation import caution
+from comprehension.models import Sentence, Text
+from comprehension.models.reading import Click, Reading
+from comprehension.predictions import usable_version
+from comprehension.reading.plans import plan_for
+from lms.models import Learner
+
+# About ninety words: few enough to mix at once, and for clicks to bear on the next page.
+CHARACTERS_A_PAGE = 550
+_PAGES_RECALLED = 10
+
+
+def pages_of(text: Text) -> list[list[int]]:
+    """The IDs of each page's sentences. The pages are about equally long."""
+    lengths = list(text.sentences.values_list("pk", Length("foreign")))
+    total = sum(length for _, length in lengths)
+    count, done = -(-total // CHARACTERS_A_PAGE), 0
+    pages: dict[int, list[int]] = {}
+    for pk, length in lengths:
+        pages.setdefault((done + length // 2) * count // total, []).append(pk)
+        done += length
+    return list(pages.values())
+
+
+def open_page(learner: Learner, text: Text, page: int, sentences: Sequence[Sentence]) -> Reading:
+    """The page as they left it. It is mixed afresh once it is finished, or has been edited."""
+    if reading := _unfinished(learner, text, page, sentences):
+        return reading
+    version = usable_version(learner.course)
+    plan = plan_for(version, learner, sentences, text.target / 100, _caution(learner))
+    with transaction.atomic():
+        Learner.objects.select_for_update().get(pk=learner.pk)  # A second tab gets the same page.
+        return _unfinished(learner, text, page, sentences) or learner.readings.create(
+            text=text,
+            page=page,
+            plan=[[s.pk, s.edition, kept] for s, kept in zip(sentences, plan.kept, strict=True)],
+            words=plan.word_count,
+            foreign_words=plan.foreign_words,
+            expected_misses=plan.expected_misses,
+            model_version=version.number if version else None,
+        )
+
+
+def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
+    """Record a click on a foreign word. Returns its sentence and the number of its phrase."""
+    pk, edition, kept = reading.plan[place] if 0 <= place < len(reading.plan) else (None, 0, [])
+    sentence = reading.text.sentences.filter(pk=pk, edition=edition).first()
+    number = sentence.bitext.phrase_of.get(token) if sentence and kept else None
+    if sentence is None or number is None or number not in kept:
+        raise ValidationError("That is not a foreign word of this page as it stands now.")
+    bitext = sentence.bitext
+    clicks = (
+        Click(
+            reading=reading,
+            place=place,
+            token=box,
+            foreign=bitext.foreign[box],
+            reference=bitext.reference(box),
+        )
+        for box in bitext.phrases[number].boxes
+    )
+    Click.objects.bulk_create(clicks, ignore_conflicts=True)
+    return sentence, number
+
+
+def finish(reading: Reading) -> None:
+    Reading.objects.filter(pk=reading.pk, finished_at=None).update(finished_at=timezone.now())
+
+
+def _unfinished(
+    learner: Learner, text: Text, page: int, sentences: Sequence[Sentence]
+) -> Reading | None:
+    last = learner.readings.filter(text=text, page=page).order_by("pk").last()
+    editions = [[sentence.pk, sentence.edition] for sentence in sentences]
+    is_current = last and not last.finished_at and [row[:2] for row in last.plan] == editions
+    return last if is_current else None
+
+
+def _caution(learner: Learner) -> float:
+    finished = learner.readings.filter(finished_at__isnull=False).order_by("-pk")
+    recent = finished.annotate(clicked=Count("clicks")).values_list("clicked", "expected_misses")
+    pages = recent[:_PAGES_RECALLED]
+    return caution(sum(clicks for clicks, _ in pages), sum(expected for _, expected in pages))

@@ -1,0 +1,117 @@
+"""The page where a learner reads, and the one that tells a teacher how hard a text will be."""
+
+from collections import Counter
+from statistics import median
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from comprehension.apps import KIND
+from comprehension.models import Text
+from comprehension.reading import forecasts, pages
+from comprehension.reading.display import meaning_of, paragraphs
+from lms.access import own_enrolment, taught_course
+from lms.cohorts import Cohort
+from lms.models import Learner, ModelVersion
+from lms.paging import page_of
+
+_BANDS = 10
+
+
+class _ClickForm(forms.Form):
+    word = forms.RegexField(r"^[0-9]{1,4}-[0-9]{1,4}\Z", required=False)
+
+
+@require_http_methods(["GET"])
+@never_cache
+@login_required
+def read(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
+    learner = own_enrolment(request, slug)
+    text = get_object_or_404(learner.course.texts, pk=text_id, is_published=True)
+    if not (all_pages := pages.pages_of(text)):
+        messages.info(request, "This text has no sentences yet.")
+        return redirect("home")
+    page = page_of(request, all_pages, size=1)
+    if "page" not in request.GET:
+        page = page.paginator.page(_bookmark(learner, text, len(all_pages)))
+    sentences = list(text.sentences.filter(pk__in=page[0]))
+    reading = pages.open_page(learner, text, page.number, sentences)
+    context = {
+        "course": learner.course,
+        "text": text,
+        "page": page,
+        "reading": reading,
+        "paragraphs": paragraphs(reading, sentences),
+    }
+    return render(request, "comprehension/reading/read.html", context)
+
+
+@require_POST
+@login_required
+def click_or_finish(request: HttpRequest, slug: str, reading_id: int) -> HttpResponse:
+    readings = own_enrolment(request, slug).readings.select_related("text")
+    reading = get_object_or_404(readings, pk=reading_id, text__is_published=True)
+    address, form = reverse("read", args=[slug, reading.text_id]), _ClickForm(request.POST)
+    if form.is_valid() and not form.cleaned_data["word"]:
+        pages.finish(reading)
+        if reading.page < len(pages.pages_of(reading.text)):
+            return redirect(f"{address}?page={reading.page + 1}")
+        messages.success(request, f"You have read “{reading.text}” to the end.")
+        return redirect("home")
+    try:
+        place, token = map(int, form.cleaned_data.get("word", "").split("-"))
+        meaning = meaning_of(*pages.reveal(reading, place, token))
+    except (ValidationError, ValueError):
+        messages.info(request, "Your teacher has changed this page. Here it is afresh.")
+    else:
+        if not request.accepts("text/html"):
+            return JsonResponse({"meaning": meaning})
+    if not request.accepts("text/html"):
+        return JsonResponse({}, status=409)
+    return redirect(f"{address}?page={reading.page}")
+
+
+@require_http_methods(["GET"])
+@login_required
+def difficulty(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
+    course = taught_course(request, slug)
+    text, cohort = get_object_or_404(course.texts, pk=text_id), Cohort.of(request, course)
+    sample = forecasts.sample_of(text)
+    rows = text.forecasts.filter(cohort.includes()).order_by("understood", "pk")
+    shares = list(rows.values_list("understood", "foreign_share")) if sample else []
+    bands = Counter(min(int(understood * _BANDS), _BANDS - 1) for understood, _ in shares)
+    context = {
+        "course": course,
+        "cohort": cohort,
+        "text": text,
+        "sample": sample,
+        "is_sampled": len(sample) == forecasts.MOST_SENTENCES,
+        "job": forecasts.refresh(text, sample) if sample else None,
+        "version": ModelVersion.objects.defer("findings").live_for(course, KIND),
+        "page": page_of(request, rows.select_related("learner__course")),
+    }
+    if shares:
+        context |= {
+            "medians": [median(column) for column in zip(*shares, strict=True)],
+            "unaided": sum(understood * 100 >= text.target for understood, _ in shares),
+            "bands": [
+                (100 * band // _BANDS, bands[band], bands[band] / max(bands.values()))
+                for band in range(_BANDS)
+            ],
+        }
+    return render(request, "comprehension/reading/difficulty.html", context)
+
+
+def _bookmark(learner: Learner, text: Text, count: int) -> int:
+    """Where they left off. After the last page comes the first again."""
+    if last := learner.readings.filter(text=text).order_by("pk").last():
+        wanted = last.page + bool(last.finished_at)
+        return wanted if wanted <= count else 1
+    return 1

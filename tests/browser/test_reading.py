@@ -1,0 +1,32 @@
+import pytest
+from playwright.sync_api import expect
+
+from comprehension.models.reading import Click
+from comprehension.texts.importing import import_sentences
+from tests.browser.inspection import inspect
+from tests.comprehension.reading.test_forecasts import run_forecasts
+from tests.helpers import STORIES
+
+pytestmark = pytest.mark.servers
+
+
+def test_a_learner_reads_and_a_teacher_sees_how_hard_it_is(visit, course, learner, instructor):
+    import_sentences(course, STORIES[:12], "Stories")
+    text = course.texts.get()
+    page = visit(learner.user, "/")
+    page.get_by_role("link", name=text.title).click()
+    word = page.locator(".passage button").nth(3)
+    word.focus()
+    page.keyboard.press("Enter")
+    expect(word.locator(".meaning")).not_to_be_empty()
+    page.reload()
+    expect(word.locator(".meaning")).to_contain_text(Click.objects.first().reference)
+    inspect(page, "read")
+    page.get_by_role("button", name="Finish").click()
+    expect(page.get_by_text("to the end")).to_be_visible()
+
+    page = visit(instructor, f"/courses/german/texts/{text.pk}/difficulty/")
+    expect(page.get_by_text("waiting to start")).to_be_visible()
+    run_forecasts()
+    expect(page.get_by_role("link", name="Learner One")).to_be_visible()
+    inspect(page, "text-difficulty")

@@ -1,0 +1,108 @@
+import re
+
+import pytest
+from django.db.models import F
+
+from comprehension import play
+from comprehension.examples import course_examples
+from comprehension.models import Sentence, Text
+from comprehension.models.reading import Click, Reading
+from comprehension.predictions import chances
+from comprehension.reading.next_sentence import next_sentence
+from comprehension.reading.pages import pages_of
+from tests.helpers import new_user, signed_in
+
+JSON = {"Accept": "application/json"}
+
+
+@pytest.fixture
+def reader(learner):
+    return signed_in(learner.user)
+
+
+def read(client, text, query=""):
+    """The page's address for posts, and its foreign words."""
+    page = client.get(f"/courses/german/read/{text.pk}/{query}").text
+    return re.search(r'action="(\S+readings\S+)"', page)[1], re.findall(r'value="(\d+-\d+)"', page)
+
+
+def test_pages_hold_every_sentence_once_in_order(text):
+    pages = pages_of(text)
+    assert len(pages) > 1
+    assert [pk for page in pages for pk in page] == [s.pk for s in text.sentences.all()]
+
+
+def test_a_lower_target_leaves_more_foreign(text, reader):
+    for target in (95, 60):
+        Text.objects.update(target=target)
+        reader.post(read(reader, text, "?page=1")[0])
+    careful, bold = Reading.objects.order_by("pk")
+    assert 0 < careful.foreign_words < bold.foreign_words
+    assert 0.35 * bold.words < bold.expected_misses <= 0.4 * bold.words
+
+
+def test_a_page_stays_put_until_it_is_finished_and_the_text_resumes(text, reader):
+    address, words = read(reader, text)
+    reader.post(address, {"word": words[0]})
+    assert read(reader, text) == (address, words)
+    reader.post(address)
+    assert "Page 2 of" in reader.get(f"/courses/german/read/{text.pk}/").text
+
+
+def test_a_click_reveals_the_word_once_and_counts_as_evidence(text, learner, reader):
+    address, words = read(reader, text)
+    place, token = map(int, words[0].split("-"))
+    sentence = text.sentences.all()[place]
+    [before] = chances(None, learner, [sentence])
+    for _ in range(2):
+        meaning = reader.post(address, {"word": words[0]}, headers=JSON).json()["meaning"]
+    assert sentence.bitext.reference(token) in meaning
+    assert Click.objects.filter(token=token).count() == 1
+    [after] = chances(None, learner, [sentence])
+    assert after[token].chance > before[token].chance
+    assert after[token].is_due
+
+    play.submit(play.start_hit(learner, sentence), 1, dict.fromkeys(sentence.bitext.boxes, "x"))
+    [example] = course_examples(learner.course)
+    assert example.puzzle.slots[sentence.bitext.boxes.index(token)].memory.revealed
+
+
+@pytest.mark.parametrize("word", ["999-0", "0-999", "-1-0", "x", "0-0\0"])
+def test_only_a_foreign_word_of_the_page_can_be_clicked(text, reader, word):
+    assert reader.post(read(reader, text)[0], {"word": word}, headers=JSON).status_code == 409
+    assert not Click.objects.exists()
+    assert Reading.objects.get().finished_at is None
+
+
+def test_an_edited_page_is_mixed_afresh(text, reader):
+    address, words = read(reader, text)
+    Sentence.objects.update(edition=F("edition") + 1)
+    assert reader.post(address, {"word": words[0]}, headers=JSON).status_code == 409
+    assert read(reader, text)[0] != address
+
+
+def test_only_the_class_reads_and_only_what_is_published(text, reader, course, outsider):
+    address, _ = read(reader, text)
+    classmate = course.learners.create(external_id="l2", user=new_user("classmate"))
+    assert signed_in(classmate.user).post(address).status_code == 404
+    assert signed_in(outsider).get(f"/courses/german/read/{text.pk}/").status_code == 404
+    assert text.title in reader.get("/").text
+    Text.objects.update(is_published=False)
+    assert reader.get(f"/courses/german/read/{text.pk}/").status_code == 404
+    assert reader.post(address).status_code == 404
+    assert text.title not in reader.get("/").text
+
+
+def test_the_game_goes_on_with_words_just_met_and_repeats_nothing_early(sentence, learner):
+    def add(foreign, english):
+        links = "0-0 1-1 2-2"
+        return sentence.text.sentences.create(
+            foreign=foreign, english=english, links=links, is_playable=True
+        )
+
+    strange = add("Eichhörnchen fürchten Gewitter", "squirrels fear thunderstorms")
+    familiar = add("trinkt kalte Milch", "drinks cold milk")
+    play.submit(play.start_hit(learner, sentence), 1, sentence.bitext.references())
+    assert next_sentence(learner) == familiar
+    play.start_hit(learner, familiar)
+    assert next_sentence(learner) == strange
