@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
+from comprehension.engine.attempts import attempt_at
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.normalisation import normalise
 from comprehension.engine.rubric import Feedback, judge
 from language.lexicon import frequency, words_in
 
@@ -62,7 +62,7 @@ def mark_guesses(bitext: Bitext, texts: Mapping[int, str]) -> list[MarkedGuess]:
     guesses = []
     for token, verdict in judge(bitext, texts).items():
         foreign, reference = bitext.foreign[token], bitext.reference(token)
-        normal = normalise(texts[token], foreign, reference)
+        normal = attempt_at(bitext, token, texts[token]).normal
         guesses.append(MarkedGuess(token, foreign, reference, texts[token], normal, *verdict))
     return guesses
 

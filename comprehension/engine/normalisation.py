@@ -1,4 +1,7 @@
-"""Reduces what a learner typed to one vocabulary entry (section 3.5)."""
+"""Reduces what a learner typed to one vocabulary entry (section 3.5).
+
+This is the paper's rule, by which files of guesses are read. The game's is in `attempts`.
+"""
 
 from rapidfuzz.distance import Levenshtein
 
@@ -15,7 +18,7 @@ def normalise(guess: str, foreign: str, reference: str) -> str:
     # A right guess keeps the word that made it right, so that its normal form is right too.
     if right := matching_words(guess, reference):
         return max(right, key=len)
-    if is_word_list(guess, reference):
+    if _is_word_list(guess, reference):
         words = [word for word in words if word not in words_in(reference)] or [""]
     word, source = max(words, key=len), bare(foreign)
     if word in dictionary():
@@ -26,12 +29,12 @@ def normalise(guess: str, foreign: str, reference: str) -> str:
     return nearest_word(word, max_edits=min(2, max(len(word) - 1, 0))) or BLANK
 
 
-def is_word_list(guess: str, reference: str) -> bool:
+def _is_word_list(guess: str, reference: str) -> bool:
     """Any word of a guess can make it right, so a long list of words must not count."""
     return len(words_in(guess)) > len(words_in(reference)) + 2
 
 
 def matching_words(guess: str, reference: str) -> list[str]:
     """The words of the guess that are also words of the reference."""
-    answers = [] if is_word_list(guess, reference) else words_in(reference)
+    answers = [] if _is_word_list(guess, reference) else words_in(reference)
     return [word for word in words_in(guess) if word in answers]

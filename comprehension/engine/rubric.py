@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at
 from comprehension.engine.bitext import Bitext
-from comprehension.engine.normalisation import is_word_list, matching_words
-from language.lexicon import dictionary, words_in
-from language.vectors import best_similarity
+from language.lexicon import distinct_words, words_in
+from language.spelling import american, is_common
 
 FULL_POINTS = 10
-CLOSE_SIMILARITY = 0.4
-COMMON_WORDS = 20_000
 
 
 class Feedback(StrEnum):
@@ -31,24 +29,24 @@ def judge(bitext: Bitext, guesses: Mapping[int, str]) -> dict[int, Verdict]:
     """Mark the guess at each foreign token."""
     words = {token: tuple(words_in(guess)) for token, guess in guesses.items()}
     times_guessed = Counter(words.values())
-    in_sentence = set(words_in(" ".join(bitext.foreign + bitext.english)))
+    in_sentence = distinct_words(" ".join(bitext.foreign + bitext.english))
 
     def is_nonsense(word: str) -> bool:
-        return word not in in_sentence and dictionary().get(word, COMMON_WORDS) >= COMMON_WORDS
+        return not (word in in_sentence or is_common(word) or is_common(american(word)))
 
     def verdict(token: int) -> Verdict:
-        guess, reference = words[token], bitext.reference(token)
-        if not guess:
+        if not words[token]:
             return Verdict(Feedback.BLANK, 0)
-        if matching_words(guesses[token], reference):
+        attempt = attempt_at(bitext, token, guesses[token])
+        if attempt.kind is Kind.RIGHT:
             return Verdict(Feedback.CORRECT, FULL_POINTS)
-        if is_word_list(guesses[token], reference):
+        if attempt.kind in (Kind.LIST, Kind.PART):
             return Verdict(Feedback.WRONG, 0)
-        if times_guessed[guess] > 1 or any(map(is_nonsense, guess)):
+        if times_guessed[words[token]] > 1 or any(map(is_nonsense, attempt.words)):
             return Verdict(Feedback.WRONG, -1)
-        similarity = best_similarity(guess, words_in(reference))
-        if similarity < CLOSE_SIMILARITY:
-            return Verdict(Feedback.WRONG, -1 if similarity < 0 else 0)
-        return Verdict(Feedback.CLOSE, round(FULL_POINTS * similarity, 2))
+        if attempt.similarity < CLOSE_SIMILARITY:
+            is_far_off = attempt.similarity < 0 and not attempt.had_typo
+            return Verdict(Feedback.WRONG, -1 if is_far_off else 0)
+        return Verdict(Feedback.CLOSE, round(FULL_POINTS * attempt.similarity, 2))
 
     return {token: verdict(token) for token in guesses}

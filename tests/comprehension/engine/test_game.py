@@ -1,14 +1,17 @@
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from comprehension.engine.bitext import Bitext
-from comprehension.engine.game import IllegalMove, play_round
+from comprehension.engine.game import IllegalMove, mark_guesses, play_round
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.normalisation import BLANK, COPY, normalise
 from comprehension.engine.puzzle import Observed, puzzle_from
 from comprehension.engine.rubric import judge
+from language.lexicon import words_in
 from language.vectors import best_similarity
 
 BITEXT = Bitext(
@@ -25,13 +28,138 @@ BITEXT = Bitext(
         (1, "the a cat dog", "wrong", 0),
         (1, "", "blank", 0),
         (1, "inflation", "wrong", 0),
-        (1, "dgo", "wrong", -1),
-        (1, "puppy dgo", "wrong", -1),
+        (1, "xqzt", "wrong", -1),
+        (1, "a xqzt", "wrong", -1),
+        (1, "inflaton", "wrong", 0),
         (1, "zyx", "wrong", 0),  # In the sentence, so not nonsense.
     ],
 )
 def test_the_rubric(token, guess, feedback, points):
     assert judge(BITEXT, {token: guess})[token] == (feedback, points)
+
+
+def marked(typed, reference, foreign="Wort", synonyms=()):
+    links = " ".join(f"0-{n}" for n in range(len(reference.split())))
+    return mark_guesses(Bitext(foreign, reference, links, {0: synonyms}), {0: typed})[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reference", "normal"),
+    [
+        ("colour", "color", "color"),
+        ("realize", "realise", "realise"),
+        ("the town centre", "town center", "center"),
+        ("hosue", "house", "house"),
+        ("teh", "the", "the"),
+        ("recieve", "receive", "receive"),
+        ("teh house", "house", "house"),
+        ("cetnre", "center", "center"),
+        ("squirel", "a squirrel", "squirrel"),
+        ("dont", "don't", "don't"),
+        ("cafe", "café", "café"),
+        ("ice cream", "ice-cream", "ice-cream"),
+        ("apple-tree", "apple tree", "apple"),
+        ("a house", "the house", "house"),
+        ("House.", "the house", "house"),
+        ("to run", "run", "run"),
+        ("he runs", "runs", "runs"),
+        ("he is sitting down", "is sitting", "sitting"),
+        ("I am", "am", "am"),
+        ("to be", "be", "be"),
+        ("to him", "him", "him"),
+        ("in", "in the", "in"),
+        ("in front of", "in front of", "front"),
+        ("railway station", "train station", "station"),
+        ("the old town hall", "old town hall", "town"),
+        ("more or less", "more or less", "more"),
+        ("time", "the time", "time"),
+    ],
+)
+def test_what_counts_as_right(typed, reference, normal):
+    guess = marked(typed, reference)
+    assert (guess.feedback, guess.points, guess.normal) == ("correct", 10, normal)
+
+
+@pytest.mark.parametrize(
+    ("typed", "reference", "foreign"),
+    [
+        ("four", "for", "für"),
+        ("tor", "tour", "Reise"),
+        ("horse", "house", "Haus"),
+        ("hose", "house", "Haus"),
+        ("hoosse", "house", "Haus"),
+        ("Musik", "music", "Musik"),
+        ("Milch", "milk", "Milch"),
+        ("elefant", "elegant", "Éléfant"),
+        ("télévision", "television", "télévision"),
+        ("ix", "in", "im"),
+        ("1991", "1990", "neunzig"),
+    ],
+)
+def test_another_word_or_a_copy_is_not_a_typo(typed, reference, foreign):
+    assert marked(typed, reference, foreign).feedback != "correct"
+
+
+@pytest.mark.parametrize(
+    ("typed", "reference"),
+    [
+        ("dog cat house", "house"),
+        ("dog house", "house"),
+        ("house dog", "the house"),
+        ("home, house", "house"),
+        ("house/home", "house"),
+        ("house or home", "house"),
+        ("house and home", "house"),
+        ("house (building)", "house"),
+        ("big, dog", "dog"),
+        ("black white", "white"),
+        ("not good", "good"),
+        ("home building flat", "house"),
+        ("car bus station", "train station"),
+        ("a the", "the"),
+        ("he she it", "it"),
+        ("in on", "on"),
+        ("the", "the house"),
+        ("is", "is sitting"),
+        ("the", "in the"),
+    ],
+)
+def test_a_list_or_a_mere_article_earns_nothing(typed, reference):
+    guess = marked(typed, reference)
+    assert (guess.feedback, guess.points) == ("wrong", 0)
+
+
+def test_a_phrase_is_one_try_at_its_main_word():
+    assert marked("the house", "the").feedback != "correct"
+    assert marked("big dog", "big").points == marked("dog", "big").points
+
+
+@pytest.mark.parametrize("typed", ["begins", "he begins", "begnis", "sets off", "set off"])
+def test_the_teachers_synonyms_count_as_the_reference(typed):
+    guess = marked(typed, "is starting", synonyms=["Begins", "sets off", "set off"])
+    assert (guess.feedback, guess.normal) == ("correct", "starting")
+    assert marked(typed, "is starting").feedback != "correct"
+
+
+def test_a_typo_of_a_near_guess_is_judged_as_that_guess():
+    typo, meant = marked("pupy", "dog"), marked("puppy", "dog")
+    assert (typo.feedback, typo.points, typo.normal) == ("close", meant.points, "puppy")
+
+
+WORDS = st.sampled_from(["the", "a", "to", "or", "is", "hosue", "house", "home", "colour", "9"])
+
+
+@given(st.lists(WORDS | st.text(max_size=4), max_size=4), st.lists(WORDS, min_size=1, max_size=3))
+def test_a_right_guess_has_a_word_of_the_reference_as_its_normal_form(typed, reference):
+    guess = marked(" ".join(typed), " ".join(reference), synonyms=["home", "?"])
+    assert (guess.feedback == "correct") == (guess.points == 10)
+    assert guess.feedback != "correct" or guess.normal in words_in(guess.reference)
+
+
+@given(st.lists(st.sampled_from(["dog", "cat", "house", "home"]), min_size=2), st.data())
+def test_no_list_of_nouns_earns_a_point(nouns, data):
+    between = data.draw(st.sampled_from([" ", ", ", "/", " or ", ";", " - ", "-", "|"]))
+    assert marked(between.join(nouns), "house").points <= 0
 
 
 def test_a_close_guess_earns_ten_times_its_similarity():
