@@ -94,7 +94,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 TIME_ZONE = env.str("TIME_ZONE", default="UTC")
 USE_I18N = False
-DATE_FORMAT, DATETIME_FORMAT = "j M Y", "j M Y, H:i"
+FORMAT_MODULE_PATH = "lms.formats"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Serves from the packages, so there is no collectstatic step.
