@@ -1,4 +1,5 @@
 import csv
+from datetime import date
 from io import StringIO
 
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lms.tables import Row, parse_table, spreadsheet_text
+from lms.tables.delimited import with_cells
+from tests.lms.imports.files import workbook
 
 
 def read(text, encoding="utf-8"):
@@ -45,10 +48,50 @@ def test_an_unusable_table_is_refused_with_its_cause(text, message):
         read(text)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-def test_another_encoding_is_refused_not_misread(encoding):
-    with pytest.raises(ValidationError, match="CSV UTF-8"):
-        read("id,text\n1,Grüße\n", encoding)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_the_encodings_that_excel_saves_are_read(encoding):
+    assert read("id,text\n1,Grüße\n", encoding) == [("1", "Grüße")]
+
+
+@pytest.mark.parametrize("data", ["id,text\n1,a".encode("utf-16-le"), b"PK\x03\x04 cut short"])
+def test_what_is_no_table_is_refused(data):
+    with pytest.raises(ValidationError, match="not a table"):
+        parse_table(data, "t.csv", ["id"])
+
+
+def test_a_column_is_found_by_its_other_names_and_despite_an_aside():
+    data = b"Grade,Score (out of 20),Essay*\nB,12,Hello"
+    [row] = parse_table(
+        data, "t.csv", ["mark", "text"], {"mark": ["score", "grade"], "text": ["essay"]}
+    )
+    assert (row["mark"], row["text"]) == ("12", "Hello")
+
+
+def test_two_headings_that_differ_only_by_an_aside_are_not_guessed_between():
+    with pytest.raises(ValidationError, match="no column named “score”"):
+        parse_table(b"Score (first),Score (second)\n1,2", "t.csv", ["score"])
+
+
+def test_a_workbook_is_known_by_content_and_read_from_the_sheet_with_the_columns():
+    cells = [1042, 123456789012345, 0.1 + 0.2, "007", date(2026, 3, 1), True]
+    data = workbook(Notes=[["Marks", "2026"]], Marks=[["Class 7b"], [], ["ID"], *zip(cells)])
+    rows = parse_table(data, "misnamed.csv", ["id"])
+    shown = ["1042", "123456789012345", "0.3", "007", "2026-03-01", "TRUE"]
+    assert [(row.line, row["id"]) for row in rows] == list(enumerate(shown, 4))
+
+
+@pytest.mark.parametrize(
+    "rows", [[["id"], *[[]] * 60_000, [None] * 99 + ["stray"]], [["id"], *[["a" * 30_000]] * 8000]]
+)
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(rows):
+    with pytest.raises(ValidationError, match="unpacks to more"):
+        parse_table(workbook(Sheet=rows), "t.xlsx", ["id"])
+
+
+def test_filling_cells_keeps_every_other_character():
+    text = '  a;"b";c\r\n"x\ny"; 1;"z"\r\nshort\r\n'
+    filled = with_cells(text, ";", {2: {1: "2,5"}, 4: {2: 'a "b"'}})
+    assert filled == '  a;"b";c\r\n"x\ny";"2,5";"z"\r\nshort;;"a ""b"""\r\n'
 
 
 @pytest.mark.parametrize(("cell", "value"), [("3,5", 3.5), ("-.5", -0.5), ("0,125", 0.125)])

@@ -1,0 +1,72 @@
+"""A table's rows, and the text and numbers in their cells."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
+
+
+class Record(NamedTuple):
+    line: int  # The first, if it has several.
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Row:
+    source: str
+    line: int
+    cells: dict[str, str]
+    fault: str = ""  # Why its cells cannot be trusted.
+
+    def __getitem__(self, column: str) -> str:
+        """The trimmed cell; empty if the table lacks the column."""
+        return self.cells.get(column_name(column), "")
+
+    def error(self, problem: str) -> ValidationError:
+        return ValidationError(f"{self.source}, line {self.line}: {problem}")
+
+    def required(self, column: str) -> str:
+        if not self[column]:
+            raise self.error(f"“{column}” is empty.")
+        return self[column]
+
+    def number(self, column: str) -> float:
+        text = self.required(column)
+        try:
+            return read_number(text, column)
+        except ValidationError as refusal:
+            raise self.error(refusal.messages[0]) from refusal
+
+
+def read_number(cell: str, what: str) -> float:
+    text = cell.replace("−", "-")
+    if _THOUSANDS_OR_DECIMAL.fullmatch(text):
+        raise ValidationError(f"The comma in {what} “{text}” is ambiguous. Use a decimal point.")
+    if _NUMBER.fullmatch(text) and math.isfinite(value := float(text.replace(",", "."))):
+        return value
+    raise ValidationError(f"The {what} “{cell[:40]}” is not a number.")
+
+
+def spreadsheet_text(text: str) -> str:
+    """Stop a spreadsheet from running the text as a formula."""
+    is_formula = text.startswith(tuple("=+-@\t\r")) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
+
+
+def tidy(cell: str) -> str:
+    """Without the differences that nobody sees: padding, line endings and how accents are kept."""
+    text = cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=1024)
+def column_name(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())

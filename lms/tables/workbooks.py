@@ -1,0 +1,90 @@
+"""Tables saved as Excel workbooks."""
+
+import re
+import zlib
+from datetime import datetime, time
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
+
+from django.core.exceptions import ValidationError
+
+from lms.tables.rows import Record, tidy
+
+MAX_UNPACKED_BYTES = 200 * 2**20
+MAX_CELLS = 5_000_000
+# All that `zipfile` raises for a damaged, encrypted or oddly packed archive.
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')
+_SHARED_TEXT = re.compile(rb't="s"[^<]{0,200}<v>(\d{1,9})<')
+
+
+def is_workbook(data: bytes) -> bool:
+    """Or another kind of office file, which is then refused by name."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
+    """The visible sheets, by name."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    sheets = {}
+    try:
+        _refuse_if_too_large(data, source)
+        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if (about.typ, about.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                grid = [list(map(_shown, row)) for row in values]
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+                    for row in grid[top + 1 : bottom + 1]:  # Such as one group beside its members.
+                        row[left : left + 1] = grid[top][left : left + 1]
+                sheets[about.name] = [Record(*numbered) for numbered in enumerate(grid, 1)]
+    except (CalamineError, KeyError, *ZIP_ERRORS) as error:
+        raise ValidationError(
+            f"{source} is not a table that can be read. "
+            "Save it as an Excel workbook (.xlsx) with no password, or as CSV."
+        ) from error
+    return sheets
+
+
+def _refuse_if_too_large(data: bytes, source: str) -> None:
+    """Before it is loaded, which lays out every empty cell and copies each text into its cells."""
+    too_large = ValidationError(
+        f"{source} unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB or {MAX_CELLS:,} cells. "
+        "Copy the table into a new workbook, or split it."
+    )
+    with ZipFile(BytesIO(data)) as archive:
+        archive.getinfo("xl/workbook.xml")
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise too_large
+        parts = {name: archive.read(name) for name in archive.namelist() if name.endswith(".xml")}
+    sizes = dict(enumerate(map(len, parts.get("xl/sharedStrings.xml", b"").split(b"</si>"))))
+    cells = characters = 0
+    for part in parts.values():
+        columns, height = set(), 0
+        for place in _CELL.finditer(part):
+            columns.add(place[1])
+            height = max(height, int(place[2]))
+        cells += height * max(map(_column_number, columns), default=0)
+        characters += sum(sizes.get(int(use[1]), 0) for use in _SHARED_TEXT.finditer(part))
+    if cells > MAX_CELLS or characters > MAX_UNPACKED_BYTES:
+        raise too_large
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _shown(value: object) -> str:
+    """As Excel's General format shows it, so that the ID 1042 does not become 1042.0."""
+    match value:
+        case str():
+            return tidy(value.replace("\0", ""))
+        case bool():
+            return str(value).upper()
+        case float():
+            return str(int(value)) if value.is_integer() and abs(value) < 1e21 else f"{value:.15g}"
+        case datetime() if value.time() == time():
+            return str(value.date())
+    return str(getattr(value, "value", value))  # An error's value is text such as #DIV/0!
