@@ -18,7 +18,7 @@ MAX_BYTES = 200 * 2**20
 _ROWS_ABOVE_HEADER = 50
 _LONGEST_HEADING = 300
 # What follows a heading without changing its meaning, as in “Mark (out of 20)” or “Name*”.
-_ASIDE = re.compile(r"_?(\(.*\)|\[.*\]|/_?\d+|[*:])$")
+_ASIDE = re.compile(r"_?(\([^()]*\)|\[[^][]*\]|/_?\d+|[*:])$")
 
 # For each column, the other headings that it goes by. The first that a table has is taken.
 OtherNames = Mapping[str, Sequence[str]]
