@@ -1,12 +1,13 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
 from lms.admin.deletion import counted_deletion
-from lms.models import Course, Learner
+from lms.models import Course, Group, Learner
 from lms.panels import render_panels
 from lms.registry import Hook
 
@@ -37,13 +38,51 @@ class CourseAdmin(SubjectAdmin):
         return panels
 
 
+@admin.register(Group)
+class GroupAdmin(FixedOnceSaved):
+    list_display = ["name", "course"]
+    list_filter = ["course"]
+    list_select_related = ["course"]
+    search_fields = ["name"]
+    fields = ["course", "name"]
+    fixed_fields = ["course"]
+    autocomplete_fields = ["course"]
+
+
+class LearnerForm(forms.ModelForm[Learner]):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        field: Any = self.fields.get("groups")  # Staff who may only view have no fields.
+        if field and self.instance.pk:
+            field.queryset = self.instance.course.groups.all()
+        elif field:
+            field.queryset = Group.objects.select_related("course").order_by("course", "name")
+            field.label_from_instance = lambda group: f"{group.course}: {group}"
+
+    def clean_groups(self) -> QuerySet[Group]:
+        groups, course = self.cleaned_data["groups"], self.cleaned_data.get("course")
+        if course and (stray := groups.exclude(course=course).first()):
+            raise forms.ValidationError(f"{stray} is a group of another course.")
+        return groups
+
+
 @admin.register(Learner)
 class LearnerAdmin(FixedOnceSaved):
+    form = LearnerForm
     list_display = ["__str__", "external_id", "course", "is_simulated", "created_at"]
-    list_filter = ["course", "is_simulated"]
+    list_filter = ["course", "is_active", "is_simulated"]
     list_select_related = ["course"]
-    search_fields = ["name", "external_id"]
-    fields = ["course", "external_id", "name", "first_language", "user"]
+    search_fields = ["name", "external_id", "email"]
+    fields = [
+        "course",
+        "external_id",
+        "name",
+        "email",
+        "first_language",
+        "groups",
+        "is_active",
+        "user",
+    ]
     fixed_fields = ["course"]
     autocomplete_fields = ["course", "user"]
 
