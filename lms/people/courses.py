@@ -1,0 +1,50 @@
+"""Starts a course and changes its settings."""
+
+from itertools import count
+
+from django.conf.global_settings import LANGUAGES
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.text import slugify
+
+from lms.models import Course
+
+START_COURSES = "lms.add_course"
+LANGUAGE_NAMES = {code: name for code, name in LANGUAGES if "-" not in code} | {
+    "la": "Latin",
+    "zh": "Chinese",
+}
+_LONGEST_STEM = 40
+
+
+def may_start_courses(user: User) -> bool:
+    return user.has_perm(START_COURSES) or Course.objects.instructed_by(user).exists()
+
+
+@transaction.atomic
+def start_course(teacher: User, title: str, language: str) -> Course:
+    User.objects.select_for_update(no_key=True).get(pk=teacher.pk)  # A double click makes one.
+    if Course.objects.instructed_by(teacher).filter(title=title).exists():
+        raise ValidationError({"title": "You already teach a course with this title."})
+    stem = (slugify(title) or slugify(language))[:_LONGEST_STEM].strip("-")
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    fields = {"title": title, "language": language}
+    attempts = (Course.objects.get_or_create(slug=slug, defaults=fields) for slug in slugs)
+    course = next(course for course, is_new in attempts if is_new)
+    course.instructors.add(teacher)
+    return course
+
+
+def language_is_fixed(course: Course) -> bool:
+    """Texts were split, linked and played in the course's language."""
+    return Course.objects.filter(pk=course.pk, texts__isnull=False).exists()
+
+
+@transaction.atomic
+def change_course(course: Course, title: str, language: str) -> None:
+    stored = Course.objects.select_for_update().get(pk=course.pk)
+    if language != stored.language and language_is_fixed(course):
+        raise ValidationError("The language cannot change, because the course has texts in it.")
+    course.title, course.language = title, language
+    course.save(update_fields=["title", "language"])

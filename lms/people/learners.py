@@ -1,0 +1,54 @@
+"""Adds and changes learners, and names their groups."""
+
+import secrets
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from lms.models import Course, Group, Learner
+
+
+def new_external_id() -> str:
+    """For a learner whom no LMS has given an ID. The prefix keeps it apart from an LMS's."""
+    return f"lg-{secrets.token_hex(6)}"
+
+
+@transaction.atomic
+def add_learner(
+    course: Course, name: str, email: str = "", groups: Iterable[Group] = ()
+) -> Learner:
+    _take_turns(course)
+    if course.learners.filter(name=name, email__iexact=email).exists():
+        raise ValidationError(
+            f"{name} is already in the course, or has left it. "
+            "To add a namesake, give a different email or add an initial."
+        )
+    learner = course.learners.create(external_id=new_external_id(), name=name, email=email)
+    learner.groups.set(groups)
+    return learner
+
+
+@transaction.atomic
+def change_learner(
+    learner: Learner, *, groups: Iterable[Group], has_left: bool, **details: str
+) -> None:
+    # Only these columns, so that an account connected a moment ago is not written over.
+    if Learner.objects.filter(pk=learner.pk).update(is_active=not has_left, **details):
+        learner.groups.set(groups)
+
+
+@transaction.atomic
+def name_group(group: Group, name: str) -> Group:
+    """Saves a new group, or renames one."""
+    _take_turns(group.course)
+    if group.course.groups.filter(name=name).exclude(pk=group.pk).exists():
+        raise ValidationError({"name": "The course already has a group with this name."})
+    group.name = name
+    group.save()
+    return group
+
+
+def _take_turns(course: Course) -> None:
+    """Of a double click's two requests, the second then sees what the first has stored."""
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)

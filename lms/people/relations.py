@@ -1,0 +1,45 @@
+"""Finds the rows that point at a row, in whichever app's tables they are."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import ManyToOneRel, Model, QuerySet
+from django.utils.text import capfirst
+
+_TEACHERS_WORDS = {"HITs": "sentences played"}
+
+
+class Dependents(NamedTuple):
+    field: str
+    rows: QuerySet[Any]
+    is_hidden: bool
+
+    @property
+    def name(self) -> str:
+        name = str(self.rows.model._meta.verbose_name_plural)
+        return _TEACHERS_WORDS.get(name, name)
+
+
+def dependents_of(row: Model) -> list[Dependents]:
+    """One for each foreign key, those of one-to-one and many-to-many fields included."""
+    return [
+        Dependents(
+            link.field.name,
+            link.field.model._base_manager.filter(**{link.field.name: row}),
+            link.hidden,
+        )
+        for link in row._meta.get_fields(include_hidden=True)
+        if isinstance(link, ManyToOneRel)
+    ]
+
+
+def counted(*rows: Model) -> list[tuple[str, list[int]]]:
+    """For a preview: each kind of row that any of them has, with how many each has.
+
+    Hidden relations are bookkeeping, which would mean nothing to a teacher.
+    """
+    table = [
+        (capfirst(kind[0].name), [each.rows.count() for each in kind])
+        for kind in zip(*map(dependents_of, rows), strict=True)
+        if not kind[0].is_hidden
+    ]
+    return [(name, counts) for name, counts in table if any(counts)]

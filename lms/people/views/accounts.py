@@ -1,0 +1,61 @@
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from lms.models import Learner
+from lms.people import accounts
+from lms.people.forms import AccountForm, OwnPasswordForm, ResetForm
+from lms.people.views.base import learner_for, posted, refusals_shown_on, show, user_of
+
+
+@sensitive_post_parameters()
+@login_required
+def own(request: HttpRequest) -> HttpResponse:
+    form = OwnPasswordForm(user_of(request), posted(request))
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed, and other devices are signed out.")
+        return redirect("home")
+    return render(request, "registration/account.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@never_cache
+@login_required
+def reset(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
+    learner, teacher = learner_for(request, slug, learner_id), user_of(request)
+    if not learner.user:
+        return _has_no_account(request, learner)
+    if refusal := accounts.why_no_reset(teacher, learner.user):
+        messages.error(request, refusal)
+        return redirect("learner-edit", slug, learner_id)
+    form = ResetForm(posted(request), account=learner.user)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            password = form.cleaned_data["password"]
+            accounts.reset_password(teacher, learner.user, password)
+            # No redirect, which would have to keep the password in a cookie or a session.
+            return show(request, "new_password", learner.course, learner=learner, password=password)
+    return show(request, "reset_password", learner.course, learner=learner, form=form)
+
+
+@login_required
+def disconnect(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
+    learner = learner_for(request, slug, learner_id)
+    if not learner.user:
+        return _has_no_account(request, learner)
+    form = AccountForm(posted(request), account=learner.user)
+    if form.is_valid():
+        accounts.disconnect(learner)
+        messages.success(request, f"The account {learner.user} no longer opens this course.")
+        return redirect("learner-edit", slug, learner_id)
+    return show(request, "disconnect", learner.course, learner=learner, form=form)
+
+
+def _has_no_account(request: HttpRequest, learner: Learner) -> HttpResponse:
+    messages.info(request, f"{learner} has no account.")
+    return redirect("learner-edit", learner.course.slug, learner.external_id)
