@@ -4,32 +4,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from comprehension.apps import KIND
 from comprehension.engine.clusters import MIN_HITS, MIN_LEARNERS
 from comprehension.examples import learner_key
+from comprehension.insights.traits import CLUES, Trait
 from lms.models import Course, Learner, ModelVersion
 
-# The clue, and what to call a group that leans on it more than the class does, or less.
-_WORDING = {
-    "orthographic": ("Spelling", "relies on spelling", "makes little use of spelling"),
-    "pronunciation": ("Sound", "relies on sound", "makes little use of sound"),
-    "positive_history": ("Earlier right answers", "remembers words", "forgets words"),
-    "negative_history": ("Wrong guesses just made", "learns from mistakes", "repeats mistakes"),
-    "revealed": ("Earlier clues", "learns from clues", "forgets clues"),
-    "pmi": ("Topic of the sentence", "relies on the topic", "makes little use of the topic"),
-    "pmi1": ("Neighbouring words", "relies on neighbouring words", "guesses word by word"),
-    "language_model": ("What fits the sentence", "guesses what fits", "ignores what fits"),
-    "frequency": ("Common words", "sticks to common words", "tries rare words"),
-    "reference": ("Words already known", "knows many words already", "knows few words so far"),
-    "copy": ("Copying the word", "copies the foreign word", "seldom copies"),
-    "blank": ("Leaving blanks", "leaves blanks", "always has a go"),
-}
 # In standard deviations of a guess's score. Below it, a difference is not worth a full bar.
 _LEAST_EFFECT = 0.1
 # A group keeps its name until another trait is this many times as strong.
 _LOYALTY = 3
+_NOTICEABLE, _MARKED = 0.2, 0.5
+
+
+class Standing(NamedTuple):
+    sign: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -47,15 +41,33 @@ class Weight:
     def total(self) -> float:
         return self.shared + self.own
 
+    @property
+    def standing(self) -> Standing:
+        if abs(self.lean) < _NOTICEABLE:
+            return Standing("", "as usual")
+        arrow, word = ("▲", "more") if self.lean > 0 else ("▼", "less")
+        is_marked = abs(self.lean) >= _MARKED
+        return Standing(arrow * 2, f"much {word}") if is_marked else Standing(arrow, word)
+
 
 @dataclass(frozen=True)
 class Group:
+    """A cluster. Pages call it a strategy, since a course has groups of its own."""
+
     id: str
-    name: str
+    traits: list[Trait]
     keys: frozenset[str]
     points_per_hit: float
     weights: list[Weight]
     everyone: Callable[[], list[Learner]]
+
+    @property
+    def name(self) -> str:
+        return " and ".join(trait.name for trait in self.traits).capitalize()
+
+    @property
+    def advice(self) -> str:
+        return " ".join(trait.advice for trait in self.traits)
 
     @property
     def learners(self) -> list[Learner]:
@@ -76,13 +88,11 @@ class Strategies:
     def groups(self) -> list[Group]:
         clusters = self._findings["clusters"]
         weights = [self._weights(cluster["centre"]) for cluster in clusters]
-        names = _names(weights, [cluster.get("earlier_name", "") for cluster in clusters])
+        traits = _defining(weights, [cluster.get("earlier_name", "") for cluster in clusters])
         return [
-            Group(
-                id_, name, frozenset(keys), cluster["points_per_hit"], own, lambda: self._learners
-            )
-            for (id_, keys), name, cluster, own in zip(
-                _members_by_id(self.version).items(), names, clusters, weights, strict=True
+            Group(id_, its, frozenset(keys), cluster["points_per_hit"], own, lambda: self._learners)
+            for (id_, keys), its, cluster, own in zip(
+                _members_by_id(self.version).items(), traits, clusters, weights, strict=True
             )
         ]
 
@@ -92,32 +102,44 @@ class Strategies:
             return ""
         if (count := len(self._findings["regulars"])) < MIN_LEARNERS:
             return (
-                f"Groups need {MIN_LEARNERS} learners who have each finished {MIN_HITS} sentences. "
-                f"The last training found {count}."
+                f"Strategies show once {MIN_LEARNERS} learners have each finished {MIN_HITS} "
+                f"sentences. When the model last learned, {count} had."
             )
-        return "These learners do not fall into distinct groups."
+        return "These learners do not fall into distinct strategies."
 
     def group_of(self, learner: Learner) -> Group | None:
         return next((group for group in self.groups if learner_key(learner.pk) in group.keys), None)
 
-    def has_own_weights(self, learner: Learner) -> bool:
-        return learner_key(learner.pk) in self._findings["personal"]
-
     def is_regular(self, learner: Learner) -> bool:
         """Had they played enough, at training, for their weights to mean much?"""
-        return learner_key(learner.pk) in self._findings["regulars"]
+        return learner_key(learner.pk) in self._regulars
 
     def weights_of(self, learner: Learner) -> list[Weight]:
         none = [0.0] * len(self._findings["features"])
         return self._weights(self._findings["personal"].get(learner_key(learner.pk), none))
 
+    def leans_of(self, learners: Sequence[Learner]) -> np.ndarray:
+        """`Weight.lean`, by learner and feature. They must have weights of their own."""
+        return self._leans([self._findings["personal"][learner_key(each.pk)] for each in learners])
+
+    def mean_weights(self, learners: Sequence[Learner]) -> list[Weight]:
+        own = [self._findings["personal"][learner_key(each.pk)] for each in learners]
+        return self._weights(np.mean(own, axis=0))
+
+    def _leans(self, own: Sequence[Any]) -> np.ndarray:
+        return (np.array(own) - self._everyones.mean(axis=0)) * self._lean_scale
+
     def _weights(self, own: Sequence[float]) -> list[Weight]:
         shared, mean = self._findings["shared"], self._everyones.mean(axis=0)
-        numbers = np.array([shared, own, shared + mean, (own - mean) * self._lean_scale]).T.tolist()
+        numbers = np.array([shared, own, shared + mean, self._leans(own)]).T.tolist()
         return [
-            Weight(feature, _WORDING[feature][0], *row)
+            Weight(feature, CLUES[feature].label, *row)
             for feature, row in zip(self._findings["features"], numbers, strict=True)
         ]
+
+    @cached_property
+    def _regulars(self) -> set[str]:
+        return set(self._findings["regulars"])
 
     @cached_property
     def _learners(self) -> list[Learner]:
@@ -135,30 +157,34 @@ class Strategies:
         return influence / widest.clip(min=max(widest.max() / 3, _LEAST_EFFECT))
 
 
-def _names(groups: Sequence[Sequence[Weight]], earlier_names: Sequence[str]) -> list[str]:
-    """By each group's strongest trait, and by its next too where two would have one name."""
+def live_strategies(course: Course) -> Strategies | None:
+    version = ModelVersion.objects.live_for(course, KIND)
+    return Strategies(course, version) if version else None
+
+
+def _defining(
+    groups: Sequence[Sequence[Weight]], earlier_names: Sequence[str]
+) -> list[list[Trait]]:
+    """Each group's strongest trait, and its next too where two would have one name."""
     traits = [
         _traits(own, [other for other in groups if other is not own], earlier_name)
         for own, earlier_name in zip(groups, earlier_names, strict=True)
     ]
     firsts = [own[0] for own in traits]
-    return [
-        (own[0] if firsts.count(own[0]) == 1 else f"{own[0]} and {own[1]}").capitalize()
-        for own in traits
-    ]
+    return [own[: 1 if firsts.count(own[0]) == 1 else 2] for own in traits]
 
 
 def _traits(
     weights: Sequence[Weight], other_groups: Sequence[Sequence[Weight]], earlier_name: str
-) -> list[str]:
+) -> list[Trait]:
     strengths = {}
     for number, weight in enumerate(weights):
-        _, more, less = _WORDING[weight.feature]
+        _, more, less = CLUES[weight.feature]
         # A teacher can do more with what a group does than with what it does not.
         trait, strength = (more, weight.lean) if weight.lean > 0 else (less, -weight.lean / 3)
         # What another group does about as much does not set this one apart.
         if any(other[number].lean * weight.lean > 0.7 * weight.lean**2 for other in other_groups):
             strength /= 3
-        is_known = earlier_name.lower().startswith(trait)
+        is_known = earlier_name.lower().startswith(trait.name)
         strengths[trait] = strength * (_LOYALTY if is_known else 1)
     return sorted(strengths, key=strengths.__getitem__, reverse=True)

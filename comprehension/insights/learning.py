@@ -20,7 +20,7 @@ _FEWEST_NEW_ROUNDS = 100
 _PAUSES = [timedelta(minutes=minutes) for minutes in (10, 10, 60, 6 * 60, 24 * 60)]
 
 
-def learn_now(course: Course, by: User | None) -> Job:
+def learn_now(course: Course, by: User) -> Job:
     if wanting := rounds_wanting(course):
         raise ValidationError(f"There is too little play to learn from. Rounds to go: {wanting}.")
     predictor = Predictor.objects.of(course, KIND)
@@ -31,7 +31,7 @@ def learn_now(course: Course, by: User | None) -> Job:
 def learn_if_due(course: Course) -> None:
     predictor = Predictor.objects.of(course, KIND)
     if not _is_resting(predictor) and _has_enough_new_play(course, predictor):
-        learn_now(course, by=None)
+        training.retrain_automatically(predictor)
 
 
 def catch_up() -> None:
@@ -39,6 +39,10 @@ def catch_up() -> None:
     for course in Course.objects.exclude(learners__is_simulated=True):
         if _rounds_played(course):
             learn_if_due(course)
+
+
+def latest_run(course: Course) -> Job | None:
+    return Job.objects.filter(predictor__in=course.predictors.all(), kind=registry.TRAIN).first()
 
 
 def rounds_wanting(course: Course) -> int:

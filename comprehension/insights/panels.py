@@ -1,82 +1,89 @@
 """This app's parts of the dashboards and of the admin's pages."""
 
-import re
+from typing import Any
 
-from django.db.models import Q
 from django.http import HttpRequest
+from django.utils.dateformat import format as format_date
 
 from comprehension.apps import EVALUATE_JOB, KIND
 from comprehension.engine.clusters import MIN_HITS
 from comprehension.evaluation_tables import STAR, plots, tables
-from comprehension.models import Evaluation, Hit, Sentence
-from comprehension.predictions import predict, why_little_evidence
-from comprehension.strategies import Strategies
-from lms.model_files import UnusableModel
+from comprehension.insights import past_hits, progress
+from comprehension.insights.explorer import explore
+from comprehension.insights.heat_map import SHADES, heat_map
+from comprehension.insights.vocabulary import FADING, SHAKY, counted, vocabulary_of
+from comprehension.models import Evaluation, Hit
+from comprehension.strategies import Strategies, live_strategies
+from lms.cohorts import Cohort
 from lms.models import Course, Job, Learner, ModelVersion
 from lms.registry import Column, Panel
 
-_SENTENCES_OFFERED = 300
+_HITS_SHOWN = 3
+_WORDS_TO_REVISE = 12
 
 
 def class_columns(course: Course, learners: list[Learner]) -> list[Column]:
-    tallies, strategies = Hit.objects.filter(learner__course=course).tallies(), _strategies(course)
-    groups = {
-        int(key): f"{group.id} · {group.name}"
-        for group in (strategies.groups if strategies else [])
-        for key in group.keys
-    }
-    return [
-        Column("Group", groups, numeric=False),
-        Column("Sentences played", {pk: str(count) for pk, (count, _) in tallies.items()}),
-        Column("Points a sentence", {pk: f"{points:.0f}" for pk, (_, points) in tallies.items()}),
+    if not (plays := progress.by_learner(learners)):
+        return []
+    shares = {pk: f"{play.share:.0%}" for pk, play in plays.items() if play.share is not None}
+    days = {pk: format_date(play.last_day, "j M") for pk, play in plays.items()}
+    columns = [
+        Column("Sentences played", {pk: f"{play.sentences:,}" for pk, play in plays.items()}),
+        Column("Right first time", shares),
+        Column("Last played", days),
     ]
+    if (strategies := live_strategies(course)) and strategies.groups:
+        names = {each.pk: group.name for each in learners if (group := strategies.group_of(each))}
+        columns.append(Column("Strategy", names, numeric=False))
+    return columns
 
 
-def clusters(request: HttpRequest, course: Course) -> Panel:
-    context = {"strategies": _strategies(course), "min_hits": MIN_HITS}
-    return Panel("comprehension/clusters.html", context)
-
-
-def strategy(request: HttpRequest, learner: Learner) -> Panel:
-    context: dict[str, object] = {"min_hits": MIN_HITS}
-    if strategies := _strategies(learner.course):
+def class_progress(request: HttpRequest, cohort: Cohort) -> Panel | None:
+    if not (size := cohort.learners.count()):
+        return None
+    context: dict[str, Any] = {"cohort": cohort, "size": size}
+    if days := progress.by_day(cohort.learners):
+        series = {str(cohort.group or "Everyone"): days}
+        if cohort.group:
+            series["Whole course"] = progress.by_day(Cohort(cohort.course).learners)
         context |= {
-            "strategies": strategies,
-            "weights": strategies.weights_of(learner),
-            "group": strategies.group_of(learner),
-            "has_own_weights": strategies.has_own_weights(learner),
-            "is_regular": strategies.is_regular(learner),
+            "ever": progress.total(days.values()),
+            "week": progress.total(p for day, p in days.items() if day > progress.week_ago()),
+            "playing": progress.count_playing(cohort.learners),
+            "charts": progress.charts(series),
         }
-    return Panel("comprehension/strategy.html", context)
+    return Panel("comprehension/insights/class_progress.html", context)
 
 
-def understanding(request: HttpRequest, learner: Learner) -> Panel:
-    version = ModelVersion.objects.live_for(learner.course, KIND)
-    sentences = Sentence.objects.playable_in(learner.course).select_related("text")
-    search, wanted = request.GET.get("find", "").replace("\0", ""), request.GET.get("sentence", "")
-    pattern = re.escape(search[:100])  # On SQLite, icontains ignores case only in ASCII.
-    found = sentences.filter(Q(foreign__iregex=pattern) | Q(english__iregex=pattern))
-    offered = list(found[:_SENTENCES_OFFERED])
-    chosen = found.filter(pk=wanted).first() if wanted.isdecimal() and len(wanted) < 19 else None
-    chosen = chosen or next(iter(offered), None)
-    if chosen and chosen not in offered:
-        offered.append(chosen)
-    context: dict[str, object] = {
+def class_strategies(cohort: Cohort) -> dict[str, Any]:
+    context: dict[str, Any] = {"cohort": cohort, "min_hits": MIN_HITS, "shades": SHADES}
+    if strategies := live_strategies(cohort.course):
+        learners = list(cohort.learners.only("course", "name", "external_id"))
+        context |= {"strategies": strategies, "map": heat_map(strategies, learners)}
+    return context
+
+
+def admin_strategies(request: HttpRequest, course: Course) -> Panel:
+    return Panel("comprehension/insights/strategies.html", class_strategies(Cohort(course)))
+
+
+def one_learner(request: HttpRequest, learner: Learner) -> Panel:
+    """Several panels in one, so that the version's findings are read once."""
+    strategies, words = live_strategies(learner.course), vocabulary_of(learner)
+    version = strategies.version if strategies else None
+    context = {
+        "learner": learner,
         "version": version,
-        "offered": offered,
-        "search": search,
-        "little_evidence": why_little_evidence(version, learner),
+        "explorer": explore(learner, version, request.GET),
+        "progress": _own_progress(learner),
+        "strategy": _own_strategy(strategies, learner) if strategies else None,
+        "min_hits": MIN_HITS,
+        "stages": counted(words),
+        "word_count": len(words),
+        "to_revise": [word for word in words if word.stage in (FADING, SHAKY)][:_WORDS_TO_REVISE],
+        "past_hits": past_hits.with_rounds(past_hits.played_by(learner)[:_HITS_SHOWN]),
     }
-    if chosen:
-        try:
-            [prediction] = predict(version, learner, [chosen])
-        except UnusableModel as damage:
-            context["problem"] = damage
-        else:
-            words = {word.token: word for word in prediction.words}
-            tokens = [(text, words.get(n)) for n, text in enumerate(chosen.bitext.foreign)]
-            context |= {"prediction": prediction, "tokens": tokens}
-    return Panel("comprehension/understanding.html", context)
+    return Panel("comprehension/insights/learner.html", context)
 
 
 def evaluation(request: HttpRequest, version: ModelVersion) -> Panel | None:
@@ -93,10 +100,27 @@ def evaluation(request: HttpRequest, version: ModelVersion) -> Panel | None:
 
 
 def live_evaluation(request: HttpRequest, course: Course) -> Panel | None:
-    version = ModelVersion.objects.live_for(course, KIND)
+    version = ModelVersion.objects.defer("findings").live_for(course, KIND)
     return evaluation(request, version) if version else None
 
 
-def _strategies(course: Course) -> Strategies | None:
-    version = ModelVersion.objects.live_for(course, KIND)
-    return Strategies(course, version) if version else None
+def _own_progress(learner: Learner) -> dict[str, Any] | None:
+    if not (own := progress.by_day([learner])):
+        return None
+    everyone = progress.by_day(Cohort(learner.course).learners)
+    _, points = Hit.objects.filter(learner=learner).tallies().get(learner.pk, (0, None))
+    return {
+        "own": progress.total(own.values()),
+        "everyone": progress.total(everyone.values()),
+        "points": points,
+        "charts": progress.charts({"This learner": own, "The class": everyone}),
+    }
+
+
+def _own_strategy(strategies: Strategies, learner: Learner) -> dict[str, Any]:
+    return {
+        "weights": strategies.weights_of(learner),
+        "group": strategies.group_of(learner),
+        "is_regular": strategies.is_regular(learner),
+        "why_no_groups": strategies.why_no_groups,
+    }

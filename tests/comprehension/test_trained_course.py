@@ -3,13 +3,15 @@
 import pytest
 from django.contrib.auth.models import Permission
 from django.core.management import CommandError
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
 from comprehension import contexts, play, training
 from comprehension.apps import KIND
 from comprehension.examples import course_examples
 from comprehension.models import Evaluation, Sentence
 from comprehension.simulation import simulate
+from comprehension.strategies import Strategies
 from comprehension.texts.importing import import_sentences
 from language import masked_lm
 from lms.models import Course, ModelFile, ModelVersion, Predictor
@@ -17,6 +19,7 @@ from tests.helpers import STORIES, api_for, command, new_user, signed_in, work
 
 pytestmark = pytest.mark.django_db
 API = "/api/v1/courses/german"
+UNDERSTANDING = "/courses/german/understanding/"
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +88,7 @@ def test_the_dashboard_and_the_admin_show_clusters_weights_and_predictions(
 ):
     learner = course.learners.get(external_id="sim-001")
     for user, course_url, learner_url in [
-        (instructor, course.get_absolute_url(), learner.get_absolute_url()),
+        (instructor, UNDERSTANDING, learner.get_absolute_url()),
         (
             staff,
             f"/admin/lms/course/{course.pk}/change/",
@@ -94,14 +97,50 @@ def test_the_dashboard_and_the_admin_show_clusters_weights_and_predictions(
     ]:
         page = signed_in(user).get(course_url).text
         assert "Relies on sound" in page
+        assert "Read new texts aloud" in page
         assert "has simulated learners" in page
         page = signed_in(user).get(learner_url, {"find": "Hund"}).text
-        assert all(part in page for part in ("Relies on spelling", "Their weight", "<b>Hund</b>"))
+        assert all(part in page for part in ("Relies on spelling", "much more", ">Hund</mark>"))
+
+
+def test_the_heat_map_has_a_stripe_for_each_regular_of_the_chosen_group(course, instructor):
+    group = course.groups.create(name="7b")
+    chosen = ["sim-001", "sim-005", "sim-002", "sim-017"]
+    group.learners.set(course.learners.filter(external_id__in=chosen))
+    heat = signed_in(instructor).get(UNDERSTANDING, {"group": group.pk}).context["map"]
+    blocks = {block.group.name: block for block in heat.blocks}
+    assert blocks.keys() == {"Relies on spelling", "Relies on sound"}
+    spelling, sound, *_ = blocks["Relies on spelling"].cells
+    assert (spelling.mean.standing.sign, sound.mean.standing.sign[0]) == ("▲▲", "▼")
+    assert sorted((who[-3:], shade[:4]) for who, shade in spelling.stripes) == [
+        ("001", "more"),
+        ("005", "more"),
+    ]
+
+
+def test_a_strategy_lists_its_learners_to_teachers_only(course, version, instructor, outsider):
+    [letter] = [g.id for g in Strategies(course, version).groups if g.name == "Relies on sound"]
+    url, user = f"{UNDERSTANDING}strategies/{letter}/", new_user("learner")
+    course.learners.filter(external_id="sim-002").update(user=user)
+    course.learners.filter(external_id="sim-006").update(is_active=False)
+    members = signed_in(instructor).get(url).context["page"]
+    assert [each.external_id for each in members] == ["sim-002", "sim-010", "sim-014"]
+    assert {signed_in(other).get(url).status_code for other in (user, outsider)} == {404}
+    assert signed_in(instructor).get(f"{UNDERSTANDING}strategies/Z/").status_code == 404
+
+
+@pytest.mark.parametrize("url", [UNDERSTANDING, "/courses/german/learners/sim-001/"])
+def test_a_page_reads_the_findings_once(instructor, url):
+    client = signed_in(instructor)
+    client.get(url)
+    with CaptureQueriesContext(connection) as queries:
+        client.get(url)
+    assert sum('"findings"' in query["sql"] for query in queries) == 1
 
 
 def test_a_learner_with_few_hits_is_said_to_have_too_few(instructor):
     page = signed_in(instructor).get("/courses/german/learners/sim-017/").text
-    assert "too few to put them in a group" in page
+    assert "too few to tell their strategy" in page
 
 
 @pytest.mark.parametrize("model", ["hit", "submission", "sentence", "text"])

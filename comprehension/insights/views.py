@@ -1,0 +1,114 @@
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from comprehension.examples import learner_key
+from comprehension.insights import hard_words, learning, past_hits, progress
+from comprehension.insights.panels import class_strategies
+from comprehension.insights.vocabulary import STAGES, counted, vocabulary_of
+from comprehension.strategies import live_strategies
+from lms.access import instructed_course, taught_course
+from lms.cohorts import Cohort
+from lms.models import Course, Learner
+from lms.paging import page_of
+
+_WORDS_A_PAGE = 10
+_HITS_A_PAGE = 15
+
+
+@require_safe
+@login_required
+def understanding(request: HttpRequest, slug: str) -> HttpResponse:
+    course = taught_course(request, slug)
+    cohort = Cohort.of(request, course)
+    page = page_of(request, hard_words.hardest_first(cohort), _WORDS_A_PAGE)
+    context = class_strategies(cohort) | {
+        "course": course,
+        "page": page,
+        "words": hard_words.explained(cohort, list(page)),
+        "fewest_learners": hard_words.FEWEST_LEARNERS,
+        "job": learning.latest_run(course),
+        "rounds_wanting": learning.rounds_wanting(course),
+        "may_update": Course.objects.instructed_by(request.user).filter(pk=course.pk).exists(),
+    }
+    return render(request, "comprehension/insights/understanding.html", context)
+
+
+@require_POST
+@login_required
+def update(request: HttpRequest, slug: str) -> HttpResponse:
+    course = instructed_course(request, slug)
+    cohort = Cohort.of(request, course)
+    try:
+        learning.learn_now(course, by=cast(User, request.user))
+    except ValidationError as refusal:
+        messages.error(request, " ".join(refusal.messages))
+    return redirect(reverse("understanding", args=[slug]) + cohort.query)
+
+
+@require_safe
+@login_required
+def strategy(request: HttpRequest, slug: str, letter: str) -> HttpResponse:
+    course = taught_course(request, slug)
+    cohort, strategies = Cohort.of(request, course), live_strategies(course)
+    group = (
+        next((each for each in strategies.groups if each.id == letter), None)
+        if strategies
+        else None
+    )
+    if group is None:
+        raise Http404
+    page = page_of(
+        request, [each for each in cohort.learners if learner_key(each.pk) in group.keys]
+    )
+    plays = progress.by_learner(list(page))
+    context = {
+        "course": course,
+        "cohort": cohort,
+        "strategy": group,
+        "page": page,
+        "members": [(member, plays.get(member.pk)) for member in page],
+    }
+    return render(request, "comprehension/insights/members.html", context)
+
+
+@require_safe
+@login_required
+def words(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
+    learner = _taught_learner(request, slug, learner_id)
+    entries = vocabulary_of(learner)
+    stage = next((each for each in STAGES if each.key == request.GET.get("stage")), None)
+    context = {
+        "course": learner.course,
+        "learner": learner,
+        "stages": counted(entries),
+        "chosen": stage,
+        "word_count": len(entries),
+        "page": page_of(request, [entry for entry in entries if stage in (None, entry.stage)]),
+    }
+    return render(request, "comprehension/insights/words.html", context)
+
+
+@require_safe
+@login_required
+def history(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
+    learner = _taught_learner(request, slug, learner_id)
+    page = page_of(request, past_hits.played_by(learner), _HITS_A_PAGE)
+    context = {
+        "course": learner.course,
+        "learner": learner,
+        "page": page,
+        "past_hits": past_hits.with_rounds(page),
+    }
+    return render(request, "comprehension/insights/history.html", context)
+
+
+def _taught_learner(request: HttpRequest, slug: str, learner_id: str) -> Learner:
+    return get_object_or_404(taught_course(request, slug).learners, external_id=learner_id)
