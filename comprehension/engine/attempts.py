@@ -84,6 +84,12 @@ def interpret(typed: str, foreign: str, answers: tuple[str, ...]) -> Attempt:
     return Attempt(Kind.OTHER, words, normal, had_typo, _similarity(main, accepted))
 
 
+def warm_up() -> None:
+    """Load the word lists that a first phrase or typo would wait for."""
+    interpret("big dgo", "", ("cat",))
+    bigram_counts()
+
+
 def _says(words: Sequence[str], main: str | None, answer: list[str]) -> bool:
     """Is it the answer, or the part that matters, with nothing but its own grammar around it?"""
     keys = set(map(_form, _key_words(answer)))

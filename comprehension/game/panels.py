@@ -1,4 +1,4 @@
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest
 
 from comprehension.models import Sentence
@@ -6,11 +6,19 @@ from lms.models import Learner
 from lms.registry import Panel
 
 
+def totals(learner: Learner) -> dict[str, float]:
+    playable = Sentence.objects.playable_in(learner.course)
+    return learner.hits.aggregate(
+        finished=Count("finished_at"),
+        unfinished=Count("pk", filter=Q(finished_at=None, sentence__in=playable)),
+        points=Sum("points", default=0),
+    )
+
+
 def own_game(request: HttpRequest, learner: Learner) -> Panel:
-    totals = learner.hits.aggregate(
-        played=Count("finished_at"), begun=Count("pk"), points=Sum("points", default=0)
-    )
-    can_play = Sentence.objects.playable_in(learner.course).exists()
-    return Panel(
-        "comprehension/game/own_game.html", totals | {"learner": learner, "can_play": can_play}
-    )
+    context = {
+        "course": learner.course,
+        "totals": totals(learner),
+        "can_play": Sentence.objects.playable_in(learner.course).exists(),
+    }
+    return Panel("comprehension/game/own_game.html", context)

@@ -1,11 +1,12 @@
-"""The page where a learner plays."""
+"""The page where a learner plays. Its script posts the same forms, and shows part of the reply."""
 
 from contextlib import suppress
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,59 +14,112 @@ from django.views.decorators.http import require_http_methods
 
 from comprehension import play
 from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
-from comprehension.engine.rubric import Feedback
-from comprehension.models import Hit
+from comprehension.game import board, reports
+from comprehension.game.panels import totals
+from comprehension.models import Guess, Hit
+from comprehension.reading.next_sentence import next_sentence
 from lms.access import own_enrolment
+
+_ALREADY_PLAYED = (
+    "That round was already played, perhaps in another tab. This is where you are now."
+)
 
 
 @require_http_methods(["GET", "POST"])
 @login_required
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     """The address to give learners. It leads to their open HIT, so visiting twice starts one."""
+    learner = own_enrolment(request, slug)
     try:
-        return redirect(play.start_hit(own_enrolment(request, slug)))
+        hit = play.start_hit(learner)
+        if _is_withdrawn(hit):
+            hit = play.start_hit(learner, next_sentence(learner))
     except ValidationError as refusal:
         messages.info(request, " ".join(refusal.messages))
         return redirect("home")
+    return redirect(hit)
 
 
 @require_http_methods(["GET", "POST"])
 @never_cache
 @login_required
 def hit(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
-    learner = own_enrolment(request, slug)
-    hit = get_object_or_404(learner.hits.select_related("sentence__text"), pk=hit_id)
-    sentence, problem = hit.macaronic(), ""
-    typed = {box: request.POST.get(f"guess-{box}", "").replace("\0", "") for box in sentence.boxes}
-    if request.method == "POST":
-        try:
-            _submit(request, hit, typed)
-        except ValidationError as refusal:
-            problem = " ".join(refusal.messages)
-        else:
-            return redirect(hit)
-
-    last = hit.submissions.order_by("round").last()
-    marked = {guess.token: guess for guess in last.guesses.all()} if last else {}
-    context = {
-        "course": learner.course,
-        "hit": hit,
-        "pieces": [(p, typed.get(p.token, ""), marked.get(p.token)) for p in sentence.pieces()],
-        "last": last,
-        "marked": [guess for guess in marked.values() if guess.feedback != Feedback.BLANK],
-        "required": boxes_required(sentence),
-        "max_length": MAX_GUESS_LENGTH,
-        "total_points": learner.hits.aggregate(total=Sum("points"))["total"],
-        "problem": problem,
-    }
-    return render(request, "comprehension/game/hit.html", context, status=400 if problem else 200)
-
-
-def _submit(request: HttpRequest, hit: Hit, typed: dict[int, str]) -> None:
+    hit = _own_hit(request, slug, hit_id)
+    if request.method == "GET" or _is_withdrawn(hit):
+        return _page(request, hit)
     round_number = 0
     with suppress(ValueError):
         round_number = int(request.POST.get("round", ""))
     try:
-        play.submit(hit, round_number, typed)
+        play.submit(hit, round_number, _typed(request, hit.macaronic().boxes))
     except play.StaleRound:
-        messages.info(request, "That round was already played. This is where you are now.")
+        return _page(request, _own_hit(request, slug, hit_id), 409, problem=_ALREADY_PLAYED)
+    except ValidationError as refusal:
+        return _page(request, hit, 400, problem=" ".join(refusal.messages))
+    return redirect(hit)
+
+
+@require_http_methods(["GET", "POST"])
+@never_cache
+@login_required
+def report(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
+    hit = _own_hit(request, slug, hit_id)
+    if request.method == "GET":  # Signing in again leads back here.
+        return redirect(hit)
+    note = request.POST.get("note", "")
+    try:
+        token = forms.IntegerField(required=False).clean(request.POST.get("token"))
+        reports.report_translation(hit.learner, hit.sentence, token, note)
+    except ValidationError as refusal:
+        return _page(request, hit, 400, report_problem=" ".join(refusal.messages), note=note)
+    return redirect(f"{hit.get_absolute_url()}#report")
+
+
+def _own_hit(request: HttpRequest, slug: str, hit_id: int) -> Hit:
+    hits = own_enrolment(request, slug).hits.select_related("sentence__text")
+    return get_object_or_404(hits, pk=hit_id)
+
+
+def _is_withdrawn(hit: Hit) -> bool:
+    return not (hit.sentence.text.is_published and hit.sentence.is_playable)
+
+
+def _typed(request: HttpRequest, boxes: list[int]) -> dict[int, str]:
+    return {box: request.POST.get(f"guess-{box}", "").replace("\0", "") for box in boxes}
+
+
+def _page(request: HttpRequest, hit: Hit, status: int = 200, **context: Any) -> HttpResponse:
+    context |= {"course": hit.learner.course, "hit": hit, "totals": totals(hit.learner)}
+    if _is_withdrawn(hit):
+        context["is_withdrawn"] = True
+    else:
+        context |= _round(request, hit) | _report_form(hit)
+    return render(request, "comprehension/game/hit.html", context, status=status)
+
+
+def _round(request: HttpRequest, hit: Hit) -> dict[str, Any]:
+    sentence, last = hit.macaronic(), hit.submissions.order_by("round").last()
+    bitext, boxes = sentence.bitext, sentence.boxes
+    tries = board.tries_at(bitext, Guess.objects.filter(submission__hit=hit))
+    return {
+        "cells": board.cells(sentence, tries, last.clues if last else [], _typed(request, boxes)),
+        "last": last,
+        "last_tries": [tried for tried in tries if last and tried.guess.submission_id == last.pk],
+        "words": len(bitext.boxes),
+        "words_done": len(bitext.boxes) - len(boxes),
+        "boxes": len(boxes),
+        "required": boxes_required(sentence),
+        "max_length": MAX_GUESS_LENGTH,
+        "foreign": board.prose(bitext.foreign),
+        "english": "" if hit.next_round else board.prose(bitext.english),
+    }
+
+
+def _report_form(hit: Hit) -> dict[str, Any]:
+    words = reports.reportable_words(hit.sentence)
+    waiting = hit.learner.reports.filter(sentence=hit.sentence, settled_at=None).order_by("pk")
+    return {
+        "reportable": words,
+        "reported": [words.get(token, "") for token in waiting.values_list("token", flat=True)],
+        "max_note_length": reports.MAX_NOTE_LENGTH,
+    }

@@ -43,11 +43,13 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
     with demo.serving("demo"):
         sign_in(page, demo, "learner")
         page.get_by_role("link", name="Play").click()
+        page.wait_for_load_state()
         while page.get_by_role("button", name="Submit guesses").count():
+            board = page.query_selector(".board")
             for box in page.get_by_role("textbox").all():
                 box.fill("the")
-            with page.expect_navigation():
-                page.keyboard.press("Enter")
+            page.keyboard.press("Enter")
+            board.wait_for_element_state("hidden")
         assert page.get_by_role("link", name="Next sentence").is_visible()
 
         sign_in(page, demo, "staff")

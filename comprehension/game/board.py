@@ -1,0 +1,101 @@
+"""Lays a HIT out for its page. Nothing here holds an answer that is still to be guessed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from comprehension.engine.attempts import Kind, interpret
+from comprehension.engine.bitext import Bitext
+from comprehension.engine.macaronic import Clue, MacaronicSentence
+from comprehension.engine.rubric import Feedback
+from comprehension.models import Guess
+
+_CLOSING = re.compile(r"[.,;:!?)…]+")
+_SYMBOL_AND_WORD = {
+    Feedback.CORRECT: ("✓", "right"),
+    Feedback.CLOSE: ("≈", "close"),
+    Feedback.WRONG: ("✗", "wrong"),
+}
+_WHY_NOTHING = {Kind.LIST: "One answer, not a list", Kind.PART: "Only a small part of it"}
+
+
+class Try(NamedTuple):
+    guess: Guess
+    text: str  # With a typo mended.
+    symbol: str
+    word: str
+    note: str
+
+
+@dataclass
+class Cell:
+    """A word with all that goes under it, or a phrase that a clue has translated."""
+
+    kind: str  # A piece's kind, or "translated".
+    token: int
+    text: str
+    punctuation: str = ""
+    under: str = ""  # The answer to a solved word, or what a translated phrase was.
+    typed: str = ""
+    tries: list[Try] = field(default_factory=list)
+    just_moved: bool = False
+    just_translated: bool = False
+
+
+def tries_at(bitext: Bitext, guesses: Iterable[Guess]) -> list[Try]:
+    return [_try(bitext, guess) for guess in guesses if guess.feedback != Feedback.BLANK]
+
+
+def cells(
+    sentence: MacaronicSentence,
+    tries: Sequence[Try],
+    last_clues: Sequence[Clue],
+    typed: dict[int, str],
+) -> list[Cell]:
+    bitext, by_token = sentence.bitext, defaultdict(list)
+    for tried in tries:
+        by_token[tried.guess.token].append(tried)
+    clued = {(clue.kind, clue.foreign) for clue in last_clues}
+    changed = sentence.translated | (MacaronicSentence.start(bitext).movable - sentence.movable)
+
+    found: list[Cell] = []
+    for token, run in groupby(sentence.pieces(), key=lambda piece: piece.token):
+        pieces, own = list(run), by_token[token]
+        cell = Cell(pieces[0].kind, token, prose(piece.text for piece in pieces), tries=own)
+        if found and _CLOSING.fullmatch(cell.text):  # It must not wrap to a line of its own.
+            found[-1].punctuation += cell.text
+            continue
+        if cell.kind == "solved":
+            cell.tries = [tried for tried in own if tried.guess.feedback == Feedback.CORRECT][-1:]
+            cell.under = cell.tries[0].text if cell.tries else pieces[0].answer
+        elif all(typed.get(token, "").strip() != tried.guess.typed for tried in own):
+            cell.typed = typed.get(token, "")
+        if (number := bitext.phrase_of.get(token)) in changed:
+            tokens = bitext.phrases[number].foreign
+            foreign = " ".join(bitext.foreign[i] for i in tokens)
+            cell.just_moved = ("reordering", foreign) in clued
+            if number in sentence.translated:
+                cell.kind, cell.under = "translated", foreign
+                cell.just_translated = ("translation", foreign) in clued
+                cell.tries = [tried for i in tokens for tried in by_token[i][-1:]]
+        found.append(cell)
+    return found
+
+
+def prose(tokens: Iterable[str]) -> str:
+    return "".join(token if _CLOSING.fullmatch(token) else f" {token}" for token in tokens).strip()
+
+
+def _try(bitext: Bitext, guess: Guess) -> Try:
+    text, note = guess.typed, ""
+    if guess.points >= 0:  # Nonsense is slow to interpret, and there is nothing to say of it.
+        answers = (guess.reference, *bitext.synonyms.get(guess.token, ()))
+        attempt = interpret(guess.typed, guess.foreign, answers)
+        if guess.feedback == Feedback.WRONG:
+            note = _WHY_NOTHING.get(attempt.kind, "")
+        elif attempt.had_typo:
+            text, note = " ".join(attempt.words), f"You typed “{guess.typed}”"
+    return Try(guess, text, *_SYMBOL_AND_WORD[Feedback(guess.feedback)], note)
