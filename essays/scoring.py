@@ -54,7 +54,9 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
                 scores.append(_score_row(pk, found, version))
 
     def store() -> None:
-        appraised = Essay.objects.filter(pk__in=[row.pk for row in appraisals])
+        appraised = Essay.objects.filter(
+            pk__in=[row.pk for row in appraisals], assignment__scale=predictor.object_id
+        )
         remaining = appraised.held(versions)
         Score.objects.filter(essay__in=appraised).delete()
         Score.objects.bulk_create(row for row in scores if row.pk in remaining)

@@ -2,22 +2,29 @@
 
 import logging
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import islice, pairwise
 from statistics import quantiles
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
+from pdfminer.ascii85 import ascii85decode
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LAParams, LTContainer, LTTextLine
-from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdfparser import PDFParser
+from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, PDFStream, stream_value
 
 MOST_PAGES = 50
 _MOST_CHARACTERS = 100_000
+_MOST_UNPACKED_BYTES = 32 * 2**20  # Fonts count, and pictures do not.
+_MOST_DRAWING_BYTES = 3 * 2**20
+_TOO_MUCH = "It holds far more than an essay needs. Save it again without drawings."
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,2}[-– ]*((of|/) ?\d{1,2})?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:…]['\"’”»)]*$")
 _BROKEN_AT_HYPHEN = re.compile(r"\w[-‐\xad]$")
@@ -33,8 +40,49 @@ class _Line(NamedTuple):
     height: float
 
 
+class _Stream(PDFStream):
+    """pdfminer unpacks without limit, so a stream is measured first."""
+
+    def __init__(self, stream: PDFStream, parser: "_Parser") -> None:
+        super().__init__(stream.attrs, stream.rawdata or b"", stream.decipher)
+        self.parser = parser
+
+    def decode(self) -> None:
+        data = self.rawdata or b""
+        if self.decipher:
+            data = self.decipher(self.objid or 0, self.genno or 0, data, self.attrs)
+        for name, _ in self.get_filters():
+            if name in LITERALS_ASCII85_DECODE:
+                data = ascii85decode(data)
+            else:  # Any other way of packing text is long obsolete, and fails here.
+                data = zlib.decompressobj().decompress(data, _MOST_UNPACKED_BYTES + 1)
+            self.parser.unpacked += len(data)
+            if self.parser.unpacked > _MOST_UNPACKED_BYTES:
+                raise ValidationError(_TOO_MUCH)
+        super().decode()
+
+
+class _Parser(PDFParser):
+    unpacked = 0
+
+    def push(self, *entries: Any) -> None:
+        for place, item in entries:
+            super().push((place, _Stream(item, self) if type(item) is PDFStream else item))
+
+
+class _Interpreter(PDFPageInterpreter):
+    device: "_Reader"
+
+    def execute(self, streams: Sequence[object]) -> None:
+        """Counted at each use, since one drawing can repeat another many times over."""
+        self.device.drawn += sum(200 + len(stream_value(each).get_data()) for each in streams)
+        if self.device.drawn > _MOST_DRAWING_BYTES:
+            raise ValidationError(_TOO_MUCH)
+        super().execute(streams)
+
+
 class _Reader(PDFPageAggregator):
-    characters = 0
+    characters = drawn = 0
 
     def render_char(self, *arguments: Any) -> float:
         self.characters += 1
@@ -67,7 +115,7 @@ def pdf_text(data: bytes) -> str:
 
 
 def _pages(data: bytes) -> Iterator[list[_Line]]:
-    pages = list(islice(PDFPage.get_pages(BytesIO(data)), MOST_PAGES + 1))
+    pages = list(islice(PDFPage.create_pages(PDFDocument(_Parser(BytesIO(data)))), MOST_PAGES + 1))
     if len(pages) > MOST_PAGES:
         raise ValidationError(f"It has more than {MOST_PAGES} pages.")
     resources = PDFResourceManager()
@@ -75,7 +123,7 @@ def _pages(data: bytes) -> Iterator[list[_Line]]:
     layout = LAParams(char_margin=10, boxes_flow=None, all_texts=True)
     reader = _Reader(resources, laparams=layout)
     for page in pages:
-        PDFPageInterpreter(resources, reader).process_page(page)
+        _Interpreter(resources, reader).process_page(page)
         yield list(_lines_in(reader.get_result()))
 
 

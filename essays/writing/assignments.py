@@ -1,21 +1,38 @@
 """Sets assignments, for the pages, the API, the admin and the sample alike."""
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.models import Assignment, Score, StoredAnalysis, StoredAppraisal
+from essays.models import Assignment, Score
 from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
+from essays.writing.handing_in import forget_results
+from essays.writing.scheduling import check_group_dates
 
 
 @transaction.atomic
 def set_assignment(assignment: Assignment) -> Assignment:
     """Save a new or edited assignment. Its essays are appraised against its prompt and language."""
     assignment.full_clean()
+    changes_scale = Assignment.objects.filter(pk=assignment.pk).exclude(scale=assignment.scale)
+    if changes_scale.exists():
+        if assignment.essays.marked().exists():
+            raise ValidationError({"scale": "Essays have been marked, so the scale must stay."})
+        Score.objects.filter(essay__assignment=assignment).delete()
     assignment.save()
+    check_group_dates(assignment)
     judge_lateness(assignment)
     if assignment.marked_by_hand:
-        for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
-            made_by_models.objects.filter(essay__assignment=assignment).delete()
+        forget_results(assignment.essays.all())
     if assignment.essays.exists():  # Its marks also move the standings of other classes.
         request_scores(assignment.scale)
     return assignment
+
+
+@transaction.atomic
+def delete_assignment(assignment: Assignment) -> None:
+    # The lock keeps an essay that is being handed in from going with it.
+    Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
+    if assignment.essays.exists():
+        raise ValidationError("Essays have been handed in, so this assignment cannot be deleted.")
+    assignment.delete()

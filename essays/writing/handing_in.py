@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from essays.models import Assignment, Essay, Score, StoredAnalysis, StoredAppraisal
+from essays.models.essays import EssayQuerySet
 from essays.models.writing import EssayVersion
 from essays.queueing import request_analysis
 from essays.writing import dates
@@ -69,8 +70,7 @@ def store_essay(
         raise ValidationError(f"The essay by {learner} has been marked, so it cannot be replaced.")
     else:
         keep_current_version(essay)
-        for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
-            made_by_models.objects.filter(essay=essay).delete()
+        forget_results(essays)
         essay.version += 1
         outcome = Outcome.REPLACED
     essay.assignment, essay.learner, essay.text = assignment, learner, text
@@ -89,6 +89,11 @@ def lock_work_of(*learner_ids: int) -> None:
     list(rows.select_for_update(no_key=True).values_list("pk"))
 
 
+def forget_results(essays: EssayQuerySet) -> None:
+    for made_by_models in (Score, StoredAppraisal, StoredAnalysis):
+        made_by_models.objects.filter(essay__in=essays).delete()
+
+
 def clean_text(text: str) -> str:
     """With the line ends that a browser's editor uses, and nothing that PostgreSQL refuses."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
@@ -102,6 +107,7 @@ def file_fields(original: Original) -> dict[str, str | bytes]:
 def keep_current_version(essay: Essay) -> None:
     if not essay.versions.filter(number=essay.version).exists():
         _as_version(essay).save()
+        essay.versions.filter(number=essay.version).update(stored_at=essay.created_at)
 
 
 def versions_of(essay: Essay) -> list[EssayVersion]:

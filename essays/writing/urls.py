@@ -1,12 +1,29 @@
-from django.urls import path
+from django.urls import include, path
 
-from lms.unbuilt import unbuilt
+from essays.writing.views import assignments, dates, editor, uploads, versions
+
+of_assignment = [
+    path("edit/", assignments.edit, name="assignment-edit"),
+    path("delete/", assignments.delete, name="assignment-delete"),
+    path("scale/", assignments.edit_scale, name="assignment-scale"),
+    path("dates/", dates.dates, name="assignment-dates"),
+]
+of_learner = [
+    path("", editor.write, name="write"),
+    path("draft/", editor.autosave, name="write-draft"),
+    path("uploads/<int:upload_id>/", uploads.check, name="write-upload"),
+    path("versions/<int:number>/file/", versions.own_original, name="write-original"),
+]
 
 urlpatterns = [
-    path("essays/", unbuilt, name="assignments"),
-    path("essays/new/", unbuilt, name="assignment-new"),
-    path("essays/assignments/<slug:assignment_slug>/edit/", unbuilt, name="assignment-edit"),
-    path("essays/assignments/<slug:assignment_slug>/dates/", unbuilt, name="assignment-dates"),
-    path("essays/<int:essay_id>/versions/", unbuilt, name="essay-versions"),
-    path("write/<slug:assignment_slug>/", unbuilt, name="write"),
+    path("essays/", assignments.index, name="assignments"),
+    path("essays/new/", assignments.new, name="assignment-new"),
+    path("essays/assignments/<slug:assignment_slug>/", include(of_assignment)),
+    path("essays/<int:essay_id>/versions/", versions.versions, name="essay-versions"),
+    path(
+        "essays/<int:essay_id>/versions/<int:number>/file/",
+        versions.original,
+        name="essay-original",
+    ),
+    path("write/<slug:assignment_slug>/", include(of_learner)),
 ]

@@ -14,6 +14,7 @@ from essays.apps import ANALYSE_JOB
 from essays.engine.gaming.padding import trim
 from essays.marking.marks import set_mark
 from essays.models import Score, StoredAnalysis, StoredAppraisal
+from essays.writing.handing_in import store_essay
 from lms import jobs
 from lms.models import Job
 from tests.essays.classroom import API, write
@@ -199,3 +200,22 @@ def test_a_web_process_loads_no_encoder():
         "sys.exit(bool({'spacy', 'torch', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=settings.BASE_DIR).returncode == 0
+
+
+@pytest.mark.parametrize(("module", "step"), [(batches, "analyse"), (scoring, "appraise")])
+def test_a_job_stores_nothing_for_a_text_that_was_replaced_meanwhile(
+    assignment, analysed, monkeypatch, module, step
+):
+    essay, usual = write(assignment, ESSAYS[0]["text"]), getattr(module, step)
+
+    def meanwhile(*arguments):
+        monkeypatch.setattr(module, step, usual)
+        store_essay(assignment, essay.learner, "My trip was short.", by=None)
+        return usual(*arguments)
+
+    monkeypatch.setattr(module, step, meanwhile)
+    while getattr(module, step) is meanwhile:
+        jobs.run(Job.objects.filter(state="queued").earliest("pk").pk)
+    assert (StoredAnalysis.objects.count(), StoredAppraisal.objects.count()) == (0, 0)
+    work()
+    assert (analysed[1:], StoredAppraisal.objects.count()) == (["My trip was short."], 1)

@@ -40,6 +40,11 @@ REFUSED = {
     "empty.txt": (b"", "no text"),
     "huge.txt": (b"a" * (MOST_BYTES + 1), "larger than 10 MB"),
     "book.pdf": (pdf_of([b""] * 51), "more than 50 pages"),
+    "swollen.pdf": (pdf_of([zlib.compress(b" " * 2**22)]), "far more than an essay"),
+    "packed-twice.pdf": (
+        pdf_of([zlib.compress(zlib.compress(bytes(40 * 2**20), 1))], b"/FlateDecode" * 2),
+        "far more than an essay",
+    ),
     "swollen.docx": (docx("a" * 5_000_000), "unpacks to more"),
     "entities.docx": (docx("Hello", prolog='<!DOCTYPE d [<!ENTITY a "b">]>'), "damaged"),
     "tags.html": (b"<b>" * 100_001, "too much formatting"),

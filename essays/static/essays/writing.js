@@ -1,0 +1,140 @@
+// Saves the essay as it is typed. Whatever the server has not confirmed is kept in this browser.
+const PAUSE = 700;
+const RETRY = 4000;
+const PATIENCE = 15000;
+
+const form = document.getElementById("writing");
+const { text: editor, writer, base, aside, csrfmiddlewaretoken: token } = form.elements;
+const prefix = `lingauge-draft:${writer.value}:`;
+// Each tab has its own key, so that one tab's save never clears another's unsaved text.
+const ownKey = prefix + Math.random().toString(36).slice(2);
+
+let confirmed = editor?.value;
+let unanswered = null; // A text that the server may or may not have received.
+let isKeptHere = true;
+let queue = Promise.resolve();
+let timer = null;
+let isSubmitting = false;
+
+async function send(fields) {
+  // Signing in again, in any tab, changes the token.
+  token.value = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? token.value;
+  const body = new URLSearchParams({ ...fields, writer: writer.value, [token.name]: token.value });
+  try {
+    const signal = AbortSignal.timeout(PATIENCE);
+    const reply = await fetch(form.dataset.autosave, { method: "POST", body, signal });
+    if (reply.ok) return await reply.json();
+    if (reply.status === 422) return { trouble: "refused", ...(await reply.json()) };
+    if ([400, 413].includes(reply.status)) return { trouble: "refused", problem: "This text is too long to save." };
+    return { trouble: [403, 404].includes(reply.status) ? "signed-out" : "offline" };
+  } catch {
+    return { trouble: "offline" };
+  }
+}
+
+function keepHere() {
+  try {
+    if (editor.value === confirmed) localStorage.removeItem(ownKey);
+    else localStorage.setItem(ownKey, JSON.stringify({ text: editor.value, base: base.value }));
+    isKeptHere = true;
+  } catch {
+    isKeptHere = false; // Storage is full or turned off.
+  }
+}
+
+function showState(words) {
+  document.getElementById("save-state").textContent = words;
+}
+
+function showReply({ trouble, problem, length, aside: isAside }) {
+  const shown = trouble ?? (isAside && "clash");
+  for (const notice of form.querySelectorAll("[data-trouble]")) {
+    notice.hidden = notice.dataset.trouble !== shown;
+    if (problem && !notice.hidden) notice.textContent = problem;
+  }
+  document.getElementById("length").textContent = length ?? "";
+  if (trouble) showState(isKeptHere ? "Not saved yet, but kept in this browser" : "Not saved");
+  else if (editor.value === confirmed) showState(isAside ? "Saved separately" : "Draft saved");
+}
+
+async function saveText(text) {
+  const reply = await send({ text, base: base.value, aside: aside.value });
+  unanswered = reply.trouble === "offline" ? text : null;
+  if (!reply.trouble) [confirmed, base.value, aside.value] = [text, reply.base, reply.aside ?? ""];
+  keepHere();
+  showReply(reply);
+  if (reply.trouble && reply.trouble !== "refused") saveSoon(RETRY);
+  return !reply.trouble;
+}
+
+function save() {
+  clearTimeout(timer);
+  timer = null;
+  // An unanswered text goes again first. If it did arrive, the next would seem to clash with it.
+  queue = queue.then(async () => {
+    if (unanswered !== null && !(await saveText(unanswered))) return false;
+    return saveText(editor.value);
+  });
+  return queue;
+}
+
+function saveSoon(delay) {
+  timer ??= setTimeout(save, delay);
+}
+
+function hasUnsaved() {
+  return editor !== undefined && editor.value !== confirmed;
+}
+
+async function submitOnceSaved(event) {
+  event.preventDefault();
+  if (isSubmitting) return;
+  isSubmitting = true;
+  if (await save()) {
+    const pressed = Object.assign(document.createElement("input"), { type: "hidden" });
+    if (event.submitter) [pressed.name, pressed.value] = [event.submitter.name, event.submitter.value];
+    form.append(pressed);
+    form.submit();
+    pressed.remove();
+  } else {
+    form.querySelector("[data-trouble]:not([hidden])")?.scrollIntoView({ block: "nearest" });
+  }
+  isSubmitting = false;
+}
+
+function offerBack(key) {
+  const kept = JSON.parse(localStorage.getItem(key));
+  if (kept.text.trim() === editor?.value.trim()) return localStorage.removeItem(key);
+  const template = document.getElementById("unsaved");
+  const offer = template.content.firstElementChild.cloneNode(true);
+  offer.querySelector(".prose").textContent = kept.text;
+  offer.querySelector("[data-discard]").addEventListener("click", () => {
+    localStorage.removeItem(key);
+    offer.remove();
+    editor?.focus();
+  });
+  offer.querySelector("[data-restore]").addEventListener("click", async () => {
+    if (hasUnsaved()) await save();
+    if ((await send(kept)).trouble) return (offer.querySelector(".notice").hidden = false);
+    localStorage.removeItem(key);
+    location.reload();
+  });
+  template.after(offer);
+}
+
+if (editor) {
+  editor.addEventListener("input", () => {
+    keepHere();
+    showState("Saving…");
+    saveSoon(PAUSE);
+  });
+  form.addEventListener("submit", submitOnceSaved);
+  addEventListener("online", () => hasUnsaved() && save());
+  document.addEventListener("visibilitychange", () => hasUnsaved() && save());
+  addEventListener("beforeunload", (event) => hasUnsaved() && !isKeptHere && event.preventDefault());
+}
+try {
+  Object.keys(localStorage).filter((key) => key.startsWith(prefix)).forEach(offerBack);
+} catch {
+  // Storage is turned off, so nothing was kept.
+}

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django import forms
+
+from essays.models import Essay
+from essays.writing.forms.fields import LearnerField
+from essays.writing.reassigning import reassign
+from lms.cohorts import Cohort
+
+
+class EditorForm(forms.Form):
+    """All that the editor sends besides its text, which no fault here may lose."""
+
+    base = forms.CharField(required=False)
+    aside = forms.IntegerField(required=False)
+    use = forms.IntegerField(required=False)
+    discard = forms.IntegerField(required=False)
+
+
+class ReassignForm(forms.Form):
+    def __init__(self, data: Any, essay: Essay) -> None:
+        super().__init__(data)
+        self.essay = essay
+        others = Cohort(essay.assignment.course).learners.exclude(pk=essay.learner_id)
+        self.fields["learner"] = LearnerField(others, label="It was written by")
+
+    def save(self) -> None:
+        self.undid_release = reassign(self.essay, self.cleaned_data["learner"])

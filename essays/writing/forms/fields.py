@@ -1,0 +1,55 @@
+from collections import Counter
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from lms.models import Learner
+
+
+class MomentField(forms.DateTimeField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+        super().__init__(**{"required": False, "widget": widget} | options)
+
+    def validate(self, value: datetime | None) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year <= 2100:
+            raise ValidationError("Give a year from 2000 to 2100.")
+
+
+class _LongSelect(forms.Select):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        """Django renders a template for each option, which is too slow for a thousand."""
+        rows = ((pk, " selected" * (str(pk) == str(value)), label) for pk, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
+class LearnerField(forms.TypedChoiceField):
+    """Namesakes are told apart by their IDs."""
+
+    def __init__(self, learners: QuerySet[Learner], **options: Any) -> None:
+        rows = list(learners.values_list("pk", "name", "external_id"))
+        uses = Counter(name.casefold() for _, name, _ in rows)
+        choices = [
+            (pk, f"{name} ({known_as})" if name and uses[name.casefold()] > 1 else name or known_as)
+            for pk, name, known_as in rows
+        ]
+        super().__init__(
+            choices=[("", "Choose a learner"), *choices],
+            coerce=lambda pk: learners.get(pk=pk),
+            widget=_LongSelect,
+            **options,
+        )
+
+
+def add_refusal(form: forms.BaseForm, refusal: ValidationError) -> None:
+    """Beside the field that it names, if the form has that field."""
+    for name, problems in refusal.update_error_dict({}).items():
+        form.add_error(name if name in form.fields else None, ValidationError(problems))

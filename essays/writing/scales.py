@@ -1,0 +1,29 @@
+"""The scales that teachers make for themselves."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from essays.models import Scale
+from essays.writing.slugs import free_slug
+from lms.models import Course
+
+_MEANING = ("title", "minimum", "maximum", "step", "labels", "criteria", "descriptions")
+
+
+def own_scales(course: Course) -> QuerySet[Scale]:
+    """Those that its teachers may edit. One that staff have shared is not theirs alone."""
+    shared = Scale.objects.filter(courses__in=Course.objects.exclude(pk=course.pk))
+    return course.scales.exclude(pk__in=shared)
+
+
+@transaction.atomic
+def add_scale(course: Course, scale: Scale) -> Scale:
+    """If the course has the same scale already, that one: a model learns from one scale's marks."""
+    scale.slug = free_slug(f"{course.slug} {scale.title}", Scale.objects.all())
+    scale.full_clean()
+    for known in own_scales(course):
+        if all(getattr(known, name) == getattr(scale, name) for name in _MEANING):
+            return known
+    scale.save()
+    scale.courses.add(course)
+    return scale

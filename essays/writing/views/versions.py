@@ -1,0 +1,59 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from essays.models import Essay
+from essays.models.writing import EssayVersion
+from essays.writing.forms.essays import ReassignForm
+from essays.writing.handing_in import versions_of
+from essays.writing.views.shared import frame, posted, saves
+from lms.access import course_for, own_enrolment, taught_course
+
+
+@login_required
+def versions(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
+    essays = Essay.objects.select_related("assignment__course", "assignment__scale", "learner")
+    essay = get_object_or_404(essays, assignment__course=course_for(request, slug), pk=essay_id)
+    form = ReassignForm(posted(request), essay)
+    if saves(form):
+        messages.success(request, f"The essay now belongs to {form.cleaned_data['learner']}.")
+        if form.undid_release:
+            messages.warning(request, "Its mark is no longer released. Check it, then release it.")
+        return redirect("essay-versions", slug, essay_id)
+    context = {"essay": essay, "versions": versions_of(essay), "form": form}
+    return render(
+        request, "essays/writing/versions.html", frame(request, essay.assignment) | context
+    )
+
+
+@require_safe
+@login_required
+def original(request: HttpRequest, slug: str, essay_id: int, number: int) -> FileResponse:
+    course = taught_course(request, slug)
+    return _download(essay__assignment__course=course, essay__pk=essay_id, number=number)
+
+
+@require_safe
+@never_cache
+@login_required
+def own_original(
+    request: HttpRequest, slug: str, assignment_slug: str, number: int
+) -> FileResponse:
+    learner = own_enrolment(request, slug)
+    return _download(essay__learner=learner, essay__assignment__slug=assignment_slug, number=number)
+
+
+def _download(**which: object) -> FileResponse:
+    version = get_object_or_404(EssayVersion.objects.exclude(file_name=""), **which)
+    # Never as its own type: a learner's HTML would run in the teacher's session.
+    return FileResponse(
+        BytesIO(version.file),
+        as_attachment=True,
+        filename=version.file_name,
+        content_type="application/octet-stream",
+    )
