@@ -21,8 +21,8 @@ class CourseForm(forms.Form):
     )
 
     def __init__(self, *args: Any, course: Course | None = None, **options: Any) -> None:
-        initial = {"title": course.title, "language": course.language} if course else {}
-        super().__init__(*args, initial=initial, **options)
+        super().__init__(*args, **options)
+        self.initial = {"title": course.title, "language": course.language} if course else {}
         # Staff may have given a code that the list lacks, such as pt-BR.
         first = {course.language: course.language} if course else {"": "Choose a language"}
         names = sorted((first | LANGUAGE_NAMES).items(), key=lambda n: (n[0] != "", n[1]))
@@ -133,7 +133,7 @@ class NewAccountForm(UserCreationForm[User]):
 class OwnPasswordForm(PasswordChangeForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["old_password"].label = "Present password"
+        self.fields["old_password"].label = "Current password"
         _word_plainly(self.fields["new_password1"], self.fields["new_password2"])
 
 
@@ -148,8 +148,8 @@ class AccountForm(forms.Form):
     username = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, account: User, **options: Any) -> None:
-        super().__init__(*args, initial={"username": account.username}, **options)
-        self.account = account
+        super().__init__(*args, **options)
+        self.account, self.initial = account, {"username": account.username}
 
     def clean(self) -> None:
         if self.cleaned_data.get("username") != self.account.username:

@@ -5,7 +5,12 @@ from typing import Any, NamedTuple
 from django.db.models import ManyToOneRel, Model, QuerySet
 from django.utils.text import capfirst
 
-_TEACHERS_WORDS = {"HITs": "sentences played"}
+_TEACHERS_WORDS = {
+    "HITs": "sentences played",
+    "readings": "pages read",
+    "reports": "reports of a wrong translation",
+    "aliases": "names and IDs in your files",
+}
 
 
 class Dependents(NamedTuple):

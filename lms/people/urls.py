@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from lms.people.views import accounts, courses, groups, invitations, joining, learners, merging
 
@@ -10,7 +10,7 @@ one_learner = [
     path("merge/", merging.merge, name="learner-merge"),
 ]
 
-people = [
+people: list[URLPattern | URLResolver] = [
     path("new-learner/", learners.add, name="learner-new"),
     path("learners/<str:learner_id>/", include(one_learner)),
     path("groups/", groups.groups, name="groups"),

@@ -76,7 +76,7 @@ def test_from_nothing_to_a_class_that_signs_in(visit):
     visitor.get_by_label("User name", exact=True).fill("ada")
     visitor.get_by_label("Password", exact=True).fill(password)
     press(visitor, "Sign in")
-    visitor.get_by_label("Present password").wait_for()
+    visitor.get_by_label("Current password").wait_for()
     inspect(visitor, "account")
     visitor.context.clear_cookies()
     press(visitor, "Sign out")
@@ -114,7 +114,7 @@ def test_a_class_list_is_grouped_invited_and_merged(visit, instructor, course):
     follow(page, "Personal links")
     press(page, "Make 2 links")
     inspect(page, "personal-links")
-    follow(page, "Print them to hand out")
+    follow(page, "Print 3 links to hand out")
     inspect(page, "personal-links-sheet")
     make_account(visit(None, page.locator(".slips .secret").last.inner_text()), "zoe")
     assert group.learners.get(user__username="zoe").name == "Zoë Sample"

@@ -44,14 +44,15 @@ def class_list(request: HttpRequest, slug: str) -> HttpResponse:
     page = page_of(request, in_order(matching(listed, query)))
     shown = list(page)
     prefetch_related_objects(shown, "groups")
-    columns = list(chain.from_iterable(registry.call(Hook.CLASS_COLUMNS, course, shown)))
+    offered = chain.from_iterable(registry.call(Hook.CLASS_COLUMNS, course, shown))
+    columns = [column for column in offered if any(column.by_learner.values())]
     links = latest_links(Learner.objects.filter(pk__in=[each.pk for each in shown]))
     rows = [
         {
             "learner": each,
             "twin": twins.get(each.pk),
             "link": links.get(each.pk),
-            "cells": [(column, column.by_learner.get(each.pk, "")) for column in columns],
+            "cells": [(column, column.by_learner.get(each.pk, "–")) for column in columns],
         }
         for each in shown
     ]
