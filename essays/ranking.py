@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import F
 
 from essays.apps import KIND
 from essays.models import Assignment, Essay, Scale
+from essays.models.essays import EssayQuerySet
 from essays.reports import UNUSABLE, warnings_about
 from essays.results import Result
 from lms.models import ModelVersion
@@ -16,22 +18,41 @@ from lms.models import ModelVersion
 GROUNDS = ["mark", "score", "standing", "flag"]
 
 
+class Place(NamedTuple):
+    essay_id: int
+    rank: int | None  # None while there is nothing to rank it by.
+    ranked_by: str | None  # One of GROUNDS.
+
+
 class Ranked(Result):
-    rank: int | None = None  # None while there is nothing to rank it by.
-    ranked_by: str | None = None  # One of GROUNDS.
+    def __init__(self, essay: Essay, place: Place) -> None:
+        super().__init__(essay)
+        self.rank, self.ranked_by = place.rank, place.ranked_by
 
 
 def ranking(assignment: Assignment) -> list[Ranked]:
-    essays = assignment.essays.with_results().defer("text").order_by("pk")
-    results = [Ranked(essay) for essay in essays]
-    entries = [_ground(result) for result in results]
+    essays = assignment.essays.all()
+    return results_at(places(essays, assignment.scale), essays)
+
+
+def places(essays: EssayQuerySet, scale: Scale) -> list[Place]:
+    """Best first. It reads a few numbers an essay, so a page can rank far more than it shows."""
+    fields = "pk", "mark__value", "score__value", "appraisal__standing", "appraisal__flags"
+    rows = essays.order_by("pk").values_list(*fields)
+    entries = [_ground(*figures) for _, *figures in rows]
     values = [value for _, value in entries]
     if any(ground == "standing" for ground, _ in entries):
-        place_of = _places_of_marks(results, assignment.scale)
+        place_of = _places_of_marks([(mark, standing) for _, mark, _, standing, _ in rows], scale)
         values = [place_of[value] if ground == "mark" else value for ground, value in entries]
-    for result, rank, (ground, _) in zip(results, ranks_of(values), entries, strict=True):
-        result.rank, result.ranked_by = rank, ground
-    return sorted(results, key=lambda result: result.rank or len(results) + 1)
+    found = zip(rows, ranks_of(values), entries, strict=True)
+    unordered = [Place(row[0], rank, ground) for row, rank, (ground, _) in found]
+    return sorted(unordered, key=lambda place: place.rank or len(rows) + 1)
+
+
+def results_at(wanted: Sequence[Place], essays: EssayQuerySet) -> list[Ranked]:
+    ids = [place.essay_id for place in wanted]
+    found = {essay.pk: essay for essay in essays.with_results().defer("text").filter(pk__in=ids)}
+    return [Ranked(found[place.essay_id], place) for place in wanted if place.essay_id in found]
 
 
 def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[str]]:
@@ -43,9 +64,13 @@ def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[s
 
 
 def next_to_mark(assignment: Assignment) -> Essay | None:
-    """The essay whose mark would tell the model most. Failing that, the first that is unmarked."""
-    unmarked = assignment.essays.filter(mark__isnull=True).select_related("learner", "appraisal")
-    return unmarked.order_by(F("appraisal__priority").asc(nulls_last=True), "pk").first()
+    return most_informative_first(assignment.essays.all()).first()
+
+
+def most_informative_first(essays: EssayQuerySet) -> EssayQuerySet:
+    """The unmarked essays: those whose marks would tell the model most, then the rest in turn."""
+    unmarked = essays.filter(mark__isnull=True).select_related("learner", "appraisal")
+    return unmarked.order_by(F("appraisal__priority").asc(nulls_last=True), "pk")
 
 
 def ranks_of(values: Iterable[float | None]) -> list[int | None]:
@@ -58,20 +83,22 @@ def ranks_of(values: Iterable[float | None]) -> list[int | None]:
     return [rank_of.get(value) for value in listed]
 
 
-def _ground(result: Result) -> tuple[str | None, float | None]:
-    last = -np.inf if result.flags else None
-    values = result.overall.mark, result.overall.score, result.standing, last
+def _ground(
+    mark: float | None, score: float | None, standing: float | None, flags: list[str] | None
+) -> tuple[str | None, float | None]:
+    values = mark, score, standing, -np.inf if flags else None
     known = (pair for pair in zip(GROUNDS, values, strict=True) if pair[1] is not None)
     return next(known, (None, None))
 
 
-def _places_of_marks(results: Sequence[Result], scale: Scale) -> dict[float | None, float]:
+def _places_of_marks(
+    pairs: Sequence[tuple[float | None, float | None]], scale: Scale
+) -> dict[float | None, float]:
     """Where each mark goes among the standings, which have no unit in common with it.
 
     The marked essays share out their own standings in the order of their marks. The scale's ends
     lie beyond every standing, and a mark with no standing, such as a flagged essay's, in between.
     """
-    pairs = [(result.overall.mark, result.standing) for result in results]
     standings = [standing for _, standing in pairs if standing is not None]
     both = [(mark, standing) for mark, standing in pairs if None not in (mark, standing)]
     shares = defaultdict(list)

@@ -11,6 +11,12 @@ from essays.engine.reasons import Reason
 from essays.models import Essay, Mark, Scale, Score, StoredAppraisal
 
 
+def share_of(scale: Scale, value: float | None) -> float | None:
+    """How far up the scale the value is, from 0 to 1."""
+    low, high = scale.minimum, scale.maximum
+    return None if value is None else min(max((value - low) / (high - low), 0), 1)
+
+
 @dataclass(frozen=True)
 class Grade:
     """The teacher's mark and the model's estimate, overall or for one criterion."""
@@ -23,11 +29,11 @@ class Grade:
     high: float | None = None
 
     @property
-    def share(self) -> float | None:
-        """How far up the scale the mark is, or failing that the score."""
-        value = self.score if self.mark is None else self.mark
-        low, high = self.scale.minimum, self.scale.maximum
-        return None if value is None else (value - low) / (high - low)
+    def shares(self) -> dict[str, float]:
+        """Where to draw each figure that is known."""
+        values = {name: getattr(self, name) for name in ("mark", "score", "low", "high")}
+        shares = {name: share_of(self.scale, value) for name, value in values.items()}
+        return {name: round(share, 3) for name, share in shares.items() if share is not None}
 
     @property
     def mark_label(self) -> str | None:
@@ -97,6 +103,10 @@ class Result:
     @property
     def mark_is_mean(self) -> bool:
         return bool(self._mark and self._mark.is_mean)
+
+    @property
+    def comment(self) -> str:
+        return self.essay.comment.text if hasattr(self.essay, "comment") else ""
 
     @property
     def model_version(self) -> int | None:

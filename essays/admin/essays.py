@@ -5,9 +5,10 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from unfold.widgets import UnfoldAdminTextInputWidget
+from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from essays.marking.forms import TakesMark, mark_fields
+from essays.marking.marks import lock
 from essays.marking.panels import essay_context
 from essays.models import Essay
 from essays.results import Result
@@ -20,6 +21,7 @@ class EssayForm(TakesMark, forms.ModelForm[Essay]):
         super().clean()
         if assignment := self.cleaned_data.get("assignment"):
             self.check_mark(assignment.scale)
+            self.check_nothing_is_unseen(self.instance)
 
 
 @admin.register(Essay)
@@ -36,6 +38,13 @@ class EssayAdmin(FixedOnceSaved):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Essay]:
         return Essay.objects.with_results().select_related("assignment__scale").order_by("-pk")
 
+    def get_object(self, request: HttpRequest, *args: Any, **options: Any) -> Essay | None:
+        essay = super().get_object(request, *args, **options)
+        if essay and request.method == "POST":  # Read it again, now that nobody else can change it.
+            lock(essay.pk)
+            return super().get_object(request, *args, **options)
+        return essay
+
     def get_fields(self, request: HttpRequest, obj: Essay | None = None) -> list[str]:
         if obj is None:
             return ["assignment", "learner", "text", *mark_fields(None)]
@@ -44,7 +53,8 @@ class EssayAdmin(FixedOnceSaved):
         return ["assignment", "learner", *marks]
 
     def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
-        form = type("EssayForm", (EssayForm,), {**mark_fields(obj, UnfoldAdminTextInputWidget)})
+        fields = mark_fields(obj, UnfoldAdminTextInputWidget, UnfoldAdminTextareaWidget)
+        form = type("EssayForm", (EssayForm,), {**fields})
         return super().get_form(request, obj, *args, **options | {"form": form})
 
     @admin.display(description="Mark", ordering="mark__value")

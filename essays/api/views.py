@@ -69,7 +69,9 @@ class Ranking(OneAssignment):
 
 
 class Essays(CourseView):
-    queryset = Essay.objects.with_results().select_related("assignment__scale")
+    queryset = Essay.objects.with_results().select_related(
+        "assignment__scale", "comment", "release"
+    )
     course_path = "assignment__course"
     serializer_class = EssaySerializer
 
@@ -97,6 +99,6 @@ class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
 
 
 class EssayMark(Essays):
-    @extend_schema(summary="Set the teacher's mark", request=MarkSerializer)
+    @extend_schema(summary="Set the teacher's mark or comment", request=MarkSerializer)
     def put(self, request: Request, **path: Any) -> Response:
         return self.saved(MarkSerializer(self.get_object(), data=request.data))

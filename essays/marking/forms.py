@@ -1,4 +1,4 @@
-"""The fields in which a mark is typed, on the essay's page and in the admin."""
+"""The fields in which a mark and a comment are typed, on the essay's page and in the admin."""
 
 from typing import Any
 
@@ -6,51 +6,89 @@ from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
-from essays.marking.marks import checked_mark, set_mark
-from essays.models import Essay, Scale
+from essays.marking import marks
+from essays.models import Essay, Mark, Scale
 from essays.results import Result
+from lms.training import fingerprint
 
 OVERALL_FIELD = "mark_value"
+_STILL_HERE = "What you typed is still here, and is not saved."
 
 
 def mark_fields(
-    essay: Essay | None, widget: type[forms.TextInput] = forms.TextInput
+    essay: Essay | None,
+    line: type[forms.TextInput] = forms.TextInput,
+    area: type[forms.Textarea] = forms.Textarea,
 ) -> dict[str, forms.Field]:
     """Filled with the essay's present marks. Until there is an essay, its criteria are unknown."""
 
     def field(label: str, initial: str = "", help_text: str = "") -> forms.Field:
-        typed = widget({"autocomplete": "off"})
+        typed = line({"autocomplete": "off"})
         return forms.CharField(
             label=label, initial=initial, help_text=help_text, required=False, widget=typed
         )
 
+    comment = forms.CharField(required=False, widget=area({"rows": 5, "dir": "auto"}))
     if essay is None:
-        return {OVERALL_FIELD: field("Mark", help_text="Leave it empty until there is one.")}
+        overall = field("Mark", help_text="Leave it empty until there is one.")
+        return {OVERALL_FIELD: overall, "comment": comment}
     result, rule = Result(essay), essay.assignment.scale.rule
     fields = {
         _criterion_field(number): field(grade.name, grade.mark_text)
         for number, grade in enumerate(result.criteria)
     }
-    overall = "" if result.mark_is_mean else result.overall.mark_text
+    typed = "" if result.mark_is_mean else result.overall.mark_text
     if fields:
         rule += " Leave Overall empty to use the mean of the criteria."
-    return fields | {OVERALL_FIELD: field("Overall" if fields else "Mark", overall, rule)}
+    comment.initial = result.comment
+    seen = forms.CharField(required=False, initial=_stored_stamp(essay), widget=forms.HiddenInput)
+    overall = field("Overall" if fields else "Mark", typed, rule)
+    return fields | {OVERALL_FIELD: overall, "comment": comment, "seen": seen}
 
 
 class TakesMark(forms.BaseForm):
     """For a form that has the `mark_fields`."""
 
+    mark: Mark | None = None  # What was typed, once it is checked.
+
+    def clean_comment(self) -> str:
+        try:
+            return marks.checked_comment(self.cleaned_data["comment"])
+        except ValidationError as refusal:
+            raise ValidationError(refusal.messages) from refusal
+
     def check_mark(self, scale: Scale) -> None:
         try:
-            checked_mark(scale, *self._typed(scale))
+            self.mark = marks.checked_mark(scale, *self._typed(scale))
         except ValidationError as refusal:
             field = OVERALL_FIELD if "mark" in refusal.message_dict else None
             self.add_error(field, ValidationError(refusal.messages))
 
+    def check_nothing_is_unseen(self, essay: Essay) -> None:
+        """Refuses once if the text, mark or comment has changed since the form was drawn.
+
+        The essay should have been read under its lock.
+        """
+        seen = self.cleaned_data.get("seen")
+        if not seen or seen == (stored := _stored_stamp(essay)):
+            return
+        self.data = {**dict(self.data.items()), "seen": stored}
+        if not seen.startswith(f"{essay.version}-"):
+            self.add_error(None, f"{marks.RESUBMITTED} {_STILL_HERE}")
+        elif _stamp(essay, self.mark, self.cleaned_data.get("comment", "")) != stored:
+            result = Result(essay)
+            comment = f"the comment “{result.comment}”" if result.comment else "no comment"
+            mark = f"the mark {result.overall.mark_text}" if hasattr(essay, "mark") else "no mark"
+            self.add_error(
+                None,
+                f"Someone else, or another tab, has saved this essay with {mark} and {comment}. "
+                f"{_STILL_HERE} Save again to replace theirs.",
+            )
+
     def save_mark(self, essay: Essay, by: User) -> None:
-        if self.has_changed():  # Otherwise it stays the mark of whoever gave it.
-            overall, criteria = self._typed(essay.assignment.scale)
-            set_mark(essay, overall, by, criteria)
+        overall, criteria = self._typed(essay.assignment.scale)
+        marks.set_mark(essay, overall, by, criteria)
+        marks.set_comment(essay, self.cleaned_data["comment"], by)
 
     def _typed(self, scale: Scale) -> tuple[str | None, dict[str, str | None]]:
         typed = {name: value or None for name, value in self.cleaned_data.items()}
@@ -61,12 +99,26 @@ class TakesMark(forms.BaseForm):
 class MarkForm(TakesMark, forms.Form):
     def __init__(self, essay: Essay, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.scale = essay.assignment.scale
+        self.essay = essay
         self.fields.update(mark_fields(essay))
 
+    @property
+    def mark_boxes(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name != "comment"]
+
     def clean(self) -> None:
-        self.check_mark(self.scale)
+        self.check_mark(self.essay.assignment.scale)
+        self.check_nothing_is_unseen(self.essay)
 
 
 def _criterion_field(number: int) -> str:
     return f"criterion_{number}"
+
+
+def _stored_stamp(essay: Essay) -> str:
+    return _stamp(essay, getattr(essay, "mark", None), Result(essay).comment)
+
+
+def _stamp(essay: Essay, mark: Mark | None, comment: str) -> str:
+    substance = mark and [float(mark.value), mark.is_mean, sorted(mark.criteria.items())]
+    return f"{essay.version}-{fingerprint([substance, comment])[:12]}"

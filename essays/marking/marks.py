@@ -14,7 +14,7 @@ from essays.models.results import Comment
 from essays.queueing import request_scores
 
 LONGEST_COMMENT = 10_000
-RESUBMITTED = "The learner has handed in a new version of this essay. Read it, then mark it."
+RESUBMITTED = "The learner has handed in a new version of this essay. Read it first."
 
 
 @transaction.atomic
@@ -56,6 +56,12 @@ def set_comment(essay: Essay, text: str, by: User | None) -> None:
         Comment(pk=essay.pk, text=text, essay_version=essay.version, written_by=by).save()
 
 
+def lock(essay_id: int) -> int | None:
+    """Make other marks, releases and resubmissions wait. Gives the essay's present version."""
+    locked = Essay.objects.select_for_update(no_key=True).filter(pk=essay_id)
+    return locked.values_list("version", flat=True).first()
+
+
 def checked_comment(text: str) -> str:
     text = "\n".join(text.splitlines()).strip()
     if len(text) > LONGEST_COMMENT:
@@ -86,8 +92,7 @@ def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) 
 
 
 def _hold(essay: Essay) -> None:
-    """Lock the row that a resubmission locks, and refuse if one got there first."""
-    if not Essay.objects.select_for_update(no_key=True).filter(pk=essay.pk, version=essay.version):
+    if lock(essay.pk) != essay.version:
         raise ValidationError({"version": RESUBMITTED})
 
 

@@ -1,12 +1,15 @@
-"""This app's parts of the dashboards and of the admin's pages."""
+"""Marking's parts of the dashboards and of the admin's pages."""
 
+from collections import Counter
 from typing import Any
 
-from django.db.models import Count
 from django.http import HttpRequest
 
+from essays.marking.history import chart_of
+from essays.marking.queue import queue
+from essays.marking.stages import GIVEN_MARK, STAGE, essays_of, progress
 from essays.models import Essay
-from essays.ranking import next_to_mark, ranking, scoring_version
+from essays.ranking import places, scoring_version
 from essays.results import Result
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
@@ -14,43 +17,56 @@ from lms.registry import Column, Panel
 
 
 def class_columns(course: Course, learners: list[Learner]) -> list[Column]:
-    essays = Essay.objects.filter(learner__course=course).values_list("learner")
-    return [Column("Essays", {pk: str(count) for pk, count in essays.annotate(Count("pk"))})]
+    scales = {each.pk: each.scale for each in course.assignments.select_related("scale")}
+    if not scales:
+        return []
+    essays = Essay.objects.filter(learner__in=learners, assignment__in=scales)
+    rows = essays.order_by("handed_in_at", "pk").values_list("learner", "assignment", GIVEN_MARK)
+    counts = Counter(learner for learner, _, _ in rows)
+    latest = {pk: (scales[task], mark) for pk, task, mark in rows if mark is not None}
+    marks = {
+        pk: scale.show_mark(mark) + ("" if scale.labels else f" / {scale.maximum:g}")
+        for pk, (scale, mark) in latest.items()
+    }
+    return [
+        Column("Essays", {pk: str(count) for pk, count in counts.items()}),
+        Column("Latest mark", marks),
+    ]
 
 
-def rankings(request: Any, cohort: Cohort) -> Panel:
-    course = cohort.course
-    assignments = list(course.assignments.select_related("scale"))
-    wanted = request.GET.get("assignment")
-    shown = next((a for a in assignments if a.slug == wanted), next(iter(assignments), None))
-    context: dict[str, object] = {"course": course, "assignments": assignments, "shown": shown}
-    if shown:
-        version, warnings = scoring_version(shown)
-        results = ranking(shown)
-        context |= {
-            "ranking": results,
-            "has_bars": any(result.overall.share is not None for result in results),
-            "suggested": next_to_mark(shown),
-            "may_mark": Course.objects.instructed_by(request.user).contains(course),
-            "version": version,
-            "warnings": warnings,
-        }
-    return Panel("essays/rankings.html", context)
+def waiting(request: HttpRequest, cohort: Cohort) -> Panel | None:
+    if not (assignments := list(cohort.course.assignments.all())):
+        return None
+    counts = {row["assignment"]: row for row in progress(cohort)}
+    rows = [
+        (assignment, found)
+        for assignment in assignments
+        if (found := counts.get(assignment.pk)) and (found["to_mark"] or found["to_release"])
+    ]
+    context = {"course": cohort.course, "cohort": cohort, "rows": rows, "has_essays": bool(counts)}
+    return Panel("essays/marking/waiting.html", context)
 
 
 def learner_essays(request: HttpRequest, learner: Learner) -> Panel:
-    essays = learner.essays.with_results().select_related("assignment__scale").defer("text")
-    context = {"course": learner.course, "results": list(map(Result, essays.order_by("pk")))}
-    return Panel("essays/learner_essays.html", context)
+    essays = learner.essays.with_results().select_related("assignment__scale", "release")
+    in_order = essays.annotate(stage=STAGE).defer("text").order_by("handed_in_at", "pk")
+    results = list(map(Result, in_order))
+    context = {"course": learner.course, "results": results, "chart": chart_of(learner, results)}
+    return Panel("essays/marking/learner_essays.html", context)
 
 
 def essay_context(essay: Essay) -> dict[str, Any]:
     """For an essay's own page, on the site and in the admin."""
-    result = Result(essay)
-    _, warnings = scoring_version(essay.assignment)
-    suggested = next_to_mark(essay.assignment)
-    context = {"essay": essay, "result": result, "suggested": suggested, "warnings": warnings}
+    result, assignment = Result(essay), essay.assignment
+    everyone = Cohort(assignment.course)
+    context = {
+        "essay": essay,
+        "result": result,
+        "is_suggested": queue(everyone, assignment).values_list("pk").first() == (essay.pk,),
+        "warnings": scoring_version(assignment)[1],
+        "stage": Essay.objects.values_list(STAGE, flat=True).filter(pk=essay.pk).first(),
+    }
     if result.standing is None:
         return context
-    ranks = {entry.essay.pk: entry.rank for entry in ranking(essay.assignment)}
+    ranks = {p.essay_id: p.rank for p in places(essays_of(everyone, assignment), result.scale)}
     return context | {"place": ranks.get(essay.pk), "class_size": len(ranks)}

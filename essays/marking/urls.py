@@ -1,15 +1,12 @@
 from django.urls import path
 
-from essays.marking import views
-from lms.unbuilt import unbuilt
+from essays.marking.views import assignment, essay, release
+
+_ASSIGNMENT = "essays/assignments/<slug:assignment_slug>/"
 
 urlpatterns = [
-    path("essays/<int:essay_id>/", views.essay, name="essay"),
-    path("essays/assignments/<slug:assignment_slug>/", unbuilt, name="assignment"),
-    path("essays/assignments/<slug:assignment_slug>/release/", unbuilt, name="release"),
-    path(
-        "essays/assignments/<slug:assignment_slug>/marks.<str:extension>",
-        unbuilt,
-        name="marks-download",
-    ),
+    path("essays/<int:essay_id>/", essay.essay, name="essay"),
+    path(_ASSIGNMENT, assignment.assignment, name="assignment"),
+    path(f"{_ASSIGNMENT}release/", release.release, name="release"),
+    path(f"{_ASSIGNMENT}marks.<str:extension>", release.download_marks, name="marks-download"),
 ]

@@ -67,22 +67,23 @@ def test_marks_on_another_assignment_move_standings_unless_flagged(api, assignme
 def test_staff_who_do_not_teach_the_course_are_told_where_to_mark(assignment, staff):
     essay = write(assignment, "Hello.")
     in_admin = f"/admin/essays/essay/{essay.pk}/change/"
-    assert f'{in_admin}">Mark this one next' in signed_in(staff).get("/courses/german/").text
+    page = signed_in(staff).get(assignment.get_absolute_url()).text
+    assert f'{in_admin}">Mark this one next' in page
     assert in_admin in signed_in(staff).get(essay.get_absolute_url()).text
 
     reader = new_user("reader", is_staff=True)
     views = Permission.objects.filter(codename__in=["view_course", "view_learner"])
     reader.user_permissions.set(views)
-    assert "Mark this one next" not in signed_in(reader).get("/courses/german/").text
+    assert "Mark this one next" not in signed_in(reader).get(assignment.get_absolute_url()).text
     page = signed_in(reader).get(essay.get_absolute_url()).text
     assert ("instructors can mark" in page, in_admin in page) == (True, False)
 
 
-def test_the_column_of_bars_waits_for_a_mark_or_score(assignment, instructor):
+def test_the_column_of_ranges_waits_for_a_mark_or_score(assignment, instructor):
     essay = write(assignment, "Hello.")
-    assert "From 0 to 20" not in signed_in(instructor).get("/courses/german/").text
+    assert "From 0 to 20" not in signed_in(instructor).get(assignment.get_absolute_url()).text
     set_mark(essay, 3, by=None)
-    assert "From 0 to 20" in signed_in(instructor).get("/courses/german/").text
+    assert "From 0 to 20" in signed_in(instructor).get(assignment.get_absolute_url()).text
 
 
 @pytest.mark.parametrize(

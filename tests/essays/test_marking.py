@@ -65,7 +65,7 @@ def test_a_new_essay_is_scored_and_ranked_until_the_teacher_marks_it(
     scored = entry()
     assert scored["rank"] <= 6
     assert (scored["mark"], scored["model_version"]) == (None, 1)
-    for url in ("", "learners/l1/", f"essays/{essay}/"):
+    for url in ("essays/assignments/journey/", "learners/l1/", f"essays/{essay}/"):
         assert (
             f">{scored['score']:.1f}<" in signed_in(instructor).get(f"/courses/german/{url}").text
         )
@@ -113,9 +113,9 @@ def test_a_teacher_marks_on_the_page_and_is_led_to_the_next_essay(levelled, inst
     refused = mark(first, criterion_0="b1").text
     assert "mark every criterion" in refused
     assert 'value="b1"' in refused
-    assert mark(first, criterion_0="b1", criterion_1="B2").url == second.get_absolute_url()
+    assert mark(first, criterion_0="b1", criterion_1="B2").url.startswith(second.get_absolute_url())
     assert Mark.objects.values_list("value", "marked_by").get() == (2.5, instructor.pk)
-    assert mark(second, mark_value="c1").url == flagged.get_absolute_url()
+    assert mark(second, mark_value="c1").url.startswith(flagged.get_absolute_url())
     assert mark(flagged, mark_value="A1").url == levelled.get_absolute_url()
     assert mark(first, mark_value="").url == first.get_absolute_url()
     assert Mark.objects.count() == 2

@@ -91,7 +91,9 @@ def test_a_cheats_zero_teaches_the_model_nothing(assignment, marked, instructor)
     assert {"Marked essays 14", "Flagged and left out 1"} <= set(lines)
     second, first = ModelVersion.objects.all()
     assert (second.findings, second.is_live) == (first.findings, True)
-    assert "left out 1 flagged essay." in signed_in(instructor).get("/courses/german/").text
+    assert (
+        "left out 1 flagged essay." in signed_in(instructor).get(assignment.get_absolute_url()).text
+    )
 
 
 def test_too_few_marks_are_explained_when_some_are_flagged(assignment):

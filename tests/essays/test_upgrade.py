@@ -69,7 +69,7 @@ def test_marks_and_scores_survive_and_essays_are_appraised_unasked(upgraded):
     rows = ranking_of(api, assignment)["results"]
     assert [(row["mark"], row["score"]) for row in rows] == [(None, 17), (12, 11.25), (None, 6)]
     assert assignment.language == "en"
-    assert "typically off by 2.5" in signed_in(staff).get("/courses/german/").text
+    assert "typically off by 2.5" in signed_in(staff).get(assignment.get_absolute_url()).text
     page = signed_in(staff).get(f"/admin/lms/modelversion/{upgraded}/change/").text
     assert ("0.812" in page, page.count("not measured"), "too few" in page) == (True, 4, False)
 

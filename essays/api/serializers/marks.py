@@ -6,7 +6,7 @@ from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from essays.marking.marks import set_mark
+from essays.marking.marks import LONGEST_COMMENT, RESUBMITTED, set_comment, set_mark
 from essays.models import Assignment, Essay
 from essays.writing.handing_in import hand_in
 from lms.api.scope import CourseRowField, learner_field
@@ -33,15 +33,33 @@ class MarkSerializer(serializers.Serializer[Any]):
         help_text="A mark for each criterion, by name. They replace any given before.",
     )
 
+    comment = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=LONGEST_COMMENT,
+        help_text="For the learner, who sees it on release. It needs no mark. Empty takes it away.",
+    )
+    version = serializers.IntegerField(
+        required=False,
+        help_text="The version of the essay that was read. A newer one refuses the change.",
+    )
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         has_criteria = any(mark is not None for mark in attrs.get("criteria", {}).values())
         # Only `"mark": null` takes a mark away. A new essay has none to lose.
-        if self.instance and "mark" not in attrs and not has_criteria:
+        is_comment_alone = "comment" in attrs and "criteria" not in attrs
+        if self.instance and not ("mark" in attrs or has_criteria or is_comment_alone):
             raise serializers.ValidationError({"mark": "Give a mark, or the criteria's."})
+        if self.instance and attrs.get("version", self.instance.version) != self.instance.version:
+            raise serializers.ValidationError({"version": RESUBMITTED})
         return attrs
 
+    @transaction.atomic
     def update(self, instance: Essay, validated_data: dict[str, Any]) -> Essay:
-        set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
+        if validated_data.keys() & {"mark", "criteria"}:
+            set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
+        if "comment" in validated_data:
+            set_comment(instance, validated_data["comment"], None)
         return instance
 
 
@@ -49,6 +67,7 @@ class NewEssaySerializer(MarkSerializer):
     assignment = CourseRowField(slug_field="slug", queryset=Assignment.objects.all())
     learner = learner_field()
     text = serializers.CharField()
+    version = None  # type: ignore[assignment]
 
     @transaction.atomic
     def create(self, validated_data: dict[str, Any]) -> Essay:

@@ -58,6 +58,18 @@ class CoherenceSerializer(serializers.Serializer[Any]):
     )
 
 
+class ReleaseSerializer(serializers.Serializer[Any]):
+    mark = serializers.FloatField(
+        source="value", help_text="On a scale of labels, its position from 0."
+    )
+    criteria = serializers.DictField(child=serializers.FloatField())
+    comment = serializers.CharField()
+    model_version = serializers.IntegerField(
+        allow_null=True, help_text="Whose estimate the teacher accepted. Null for their own mark."
+    )
+    released_at = serializers.DateTimeField()
+
+
 class ResultSerializer(GradeSerializer):
     learner = serializers.CharField(source="essay.learner.external_id")
     model_version = serializers.IntegerField(allow_null=True)
@@ -82,6 +94,15 @@ class EssaySerializer(ResultSerializer):
     text = serializers.CharField(source="essay.text")
     word_count = serializers.IntegerField(source="essay.word_count")
     created_at = serializers.DateTimeField(source="essay.created_at")
+    version = serializers.IntegerField(source="essay.version", help_text="Rises on resubmission.")
+    handed_in_at = serializers.DateTimeField(source="essay.handed_in_at")
+    is_late = serializers.BooleanField(source="essay.is_late")
+    comment = serializers.CharField(help_text="The teacher's, whether or not it is released.")
+    release = ReleaseSerializer(
+        source="essay.release",
+        allow_null=True,
+        help_text="What the learner has been told. Retraining never moves it.",
+    )
     reasons = ReasonSerializer(many=True, help_text="How it compares with its classmates.")
     coherence = CoherenceSerializer(allow_null=True)
 

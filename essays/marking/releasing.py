@@ -1,0 +1,57 @@
+"""Tells learners their marks, and takes that back."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from essays.marking.outcomes import Verdict, outcomes
+from essays.marking.stages import essays_of
+from essays.models import Assignment, Release
+from lms.cohorts import Cohort
+
+
+class Released(NamedTuple):
+    marks: int
+    estimates: int
+    left_out: int  # Named, but no longer as they were shown.
+
+
+@transaction.atomic
+def release(
+    cohort: Cohort,
+    assignment: Assignment,
+    by: User | None,
+    *,
+    marks: Collection[str] = (),
+    accepted: Collection[str] = (),
+) -> Released:
+    """Release the outcomes whose tokens are given. An estimate goes only if it is `accepted`."""
+    essays, named, accepted = essays_of(cohort, assignment), {*marks, *accepted}, set(accepted)
+    # Marks, scores and resubmissions all wait for these locks, which scoring takes in this order.
+    list(essays.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    unchanged = [
+        outcome
+        for outcome in outcomes(essays, assignment.scale)
+        if outcome.offer and outcome.token in (accepted if outcome.estimate else named)
+    ]
+    releases = [
+        Release(pk=outcome.row["pk"], released_by=by, **outcome.offer._asdict())
+        for outcome in unchanged
+        if outcome.offer and outcome.is_due
+    ]
+    Release.objects.bulk_create(
+        releases,
+        update_conflicts=True,
+        unique_fields=["essay"],
+        update_fields=[*Verdict._fields, "released_by", "released_at"],
+    )
+    own = sum(each.model_version is None for each in releases)
+    return Released(own, len(releases) - own, len(named) - len(unchanged))
+
+
+def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str]) -> int:
+    releases, named = Release.objects.filter(essay__in=essays_of(cohort, assignment)), {*essay_ids}
+    found = [pk for pk in releases.values_list("pk", flat=True) if str(pk) in named]
+    return Release.objects.filter(pk__in=found).delete()[0]
