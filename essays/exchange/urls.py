@@ -1,7 +1,10 @@
 from django.urls import path
 
-from lms.unbuilt import unbuilt
+from essays.exchange import views
+
+_FILES = "essays/assignments/<slug:assignment_slug>/files/"
 
 urlpatterns = [
-    path("essays/assignments/<slug:assignment_slug>/files/", unbuilt, name="assignment-files"),
+    path(_FILES, views.files, name="assignment-files"),
+    path(f"{_FILES}<int:upload_id>/", views.preview, name="assignment-preview"),
 ]

@@ -1,2 +1,7 @@
+from lms import registry
+from lms.registry import Hook
+
+
 def register() -> None:
-    pass
+    registry.add(Hook.BEFORE_MERGE, "lms.imports.people.keep_aliases")
+    registry.add(Hook.CATCH_UP, "lms.imports.uploads.delete_old")

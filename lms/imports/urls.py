@@ -1,7 +1,12 @@
 from django.urls import path
 
-from lms.unbuilt import unbuilt
+from lms.imports import views
 
 urlpatterns = [
-    path("courses/<slug:slug>/people/roster/", unbuilt, name="roster-import"),
+    path("courses/<slug:slug>/people/roster/", views.roster, name="roster-import"),
+    path(
+        "courses/<slug:slug>/people/roster/<int:upload_id>/",
+        views.roster_preview,
+        name="roster-preview",
+    ),
 ]

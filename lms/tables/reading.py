@@ -17,6 +17,7 @@ from lms.tables.workbooks import is_workbook, sheets_in
 MAX_BYTES = 200 * 2**20
 _ROWS_ABOVE_HEADER = 50
 _LONGEST_HEADING = 300
+_END_OF_PASTED_TABLE = "```"
 # What follows a heading without changing its meaning, as in “Mark (out of 20)” or “Name*”.
 _ASIDE = re.compile(r"_?(\([^()]*\)|\[[^][]*\]|/_?\d+|[*:])$")
 
@@ -112,7 +113,9 @@ def open_table(data: bytes, source: str, names: OtherNames, required: Sequence[s
     below = [
         Record(line, cells)
         for line, cells in records
-        if line > header.line and any(cells) and [cell.casefold() for cell in cells] != folded
+        if line > header.line
+        and "".join(cells) not in ("", _END_OF_PASTED_TABLE)
+        and [cell.casefold() for cell in cells] != folded
     ]
     if not below:
         raise ValidationError(f"{source} has no rows below its header.")

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_PLAIN_SIGNS = str.maketrans("−－＋．，", "--+.,")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 
 
@@ -47,12 +48,19 @@ class Row:
 
 
 def read_number(cell: str, what: str) -> float:
-    text = cell.replace("−", "-")
+    text = cell.translate(_PLAIN_SIGNS)
     if _THOUSANDS_OR_DECIMAL.fullmatch(text):
         raise ValidationError(f"The comma in {what} “{text}” is ambiguous. Use a decimal point.")
     if _NUMBER.fullmatch(text) and math.isfinite(value := float(text.replace(",", "."))):
         return value
     raise ValidationError(f"The {what} “{cell[:40]}” is not a number.")
+
+
+def read_id(cell: str) -> str:
+    """Without what a spreadsheet adds when it takes an ID for a number, as in 1,042.0."""
+    text = unicodedata.normalize("NFKC", cell)
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:[, ]\d{3})+)(?:\.00?)?", text)
+    return re.sub("[, ]", "", number[1]) if number else text
 
 
 def spreadsheet_text(text: str) -> str:

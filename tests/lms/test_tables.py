@@ -25,6 +25,7 @@ def read(text, encoding="utf-8"):
         "ID;Text\r1;Grüße, Tom\r",
         " text \t id\nGrüße, Tom\t1",
         'Class 7b, autumn\n\nid, text,,\n\n,,,\n1, "Grüße, Tom",,\n',
+        '```csv\nid,text\n1,"Gru\u0308ße, Tom"\n```\n',
         'sep=;\nnote;id;text\n;1;"Grüße, Tom"\nnote;id;text\n',
     ],
 )
@@ -94,7 +95,7 @@ def test_filling_cells_keeps_every_other_character():
     assert filled == '  a;"b";c\r\n"x\ny";"2,5";"z"\r\nshort;;"a ""b"""\r\n'
 
 
-@pytest.mark.parametrize(("cell", "value"), [("3,5", 3.5), ("-.5", -0.5), ("0,125", 0.125)])
+@pytest.mark.parametrize(("cell", "value"), [("3,5", 3.5), ("−．５", -0.5), ("0,125", 0.125)])
 def test_numbers_may_have_a_decimal_comma(cell, value):
     assert Row("t.csv", 2, {"score": cell}).number("Score") == value
 

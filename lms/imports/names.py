@@ -1,0 +1,37 @@
+"""Compares people's names, whatever their case, accents and order."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Accents go, as do those strokes that Unicode does not part from their letters.
+_PLAIN = str.maketrans("øłđðı", "olddi") | dict.fromkeys(range(0x300, 0x370))
+_BETWEEN_WORDS = re.compile(r"[\s,.;_()\"-]+")
+_MOST_WORDS = 12
+
+
+@lru_cache(maxsize=20_000)
+def words_of(name: str) -> tuple[str, ...]:
+    plain = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN)
+    words = (re.sub(r"['’`]", "", word) for word in _BETWEEN_WORDS.split(plain))
+    return tuple(filter(None, words))[:_MOST_WORDS]
+
+
+def spellings(name: str) -> set[str]:
+    """Its words run together, from each in turn. Canvas writes Ana López as lópezana."""
+    words = words_of(name)
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+
+
+def agree(one: str, other: str) -> bool:
+    """One may have more words, such as a middle name. A missing name contradicts none."""
+    ones, others = set(words_of(one)), set(words_of(other))
+    return ones <= others or others <= ones or bool(spellings(one) & spellings(other))
+
+
+def in_spoken_order(name: str) -> str:
+    """“López, Ana” as “Ana López”, and “King, Leo, Jr.” as “Leo King Jr.”."""
+    last, *others = name.split(",")
+    if others and words_of(others[0]) in (("jr",), ("sr",), ("ii",), ("iii",)):
+        return " ".join(name.split())
+    return " ".join(" ".join([*others[:1], last, *others[1:]]).split())

@@ -1,0 +1,185 @@
+"""Imports a list of the class. It makes no accounts, blanks nothing and removes nobody."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from lms.imports import canvas
+from lms.imports.columns import PERSON, Column, Columns, person_in
+from lms.imports.people import EMAIL, NAME, Known, Person
+from lms.imports.plans import Importer, Item, Plan, State, counted, tally
+from lms.models import Group, Learner
+from lms.tables import Row
+
+_COLUMNS = PERSON | {
+    "group": Column(
+        "Group",
+        "groups|class|section|gruppen|gruppe|klasse|groupes|groupe|grupos|grupo|gruppi|groepen",
+    ),
+    "first language": Column("First language", "native language|mother tongue|l1"),
+}
+_NO_GROUP = ("", "-", "no groups", "keine gruppen", "aucun groupe", "no hay grupos")
+_LABELS = {"name": "Name", "email": "Email", "first_language": "First language"}
+
+
+class Entry(NamedTuple):
+    groups: list[str]
+    first_language: str
+    changes: dict[str, object]  # To the learner's row.
+
+
+class Roster(Importer[Entry]):
+    kind = "roster"
+
+    def start(self) -> None:
+        self._read(Plan())
+
+    def plan(self) -> Plan[Entry]:
+        plan: Plan[Entry] = Plan()
+        self._read(plan)
+        self.identify(plan.items, may_share=True)
+        self._groups = {group.name.casefold(): group for group in self.upload.course.groups.all()}
+        first_rows: dict[int, str] = {}
+        for item in plan.items:
+            if item.is_open and item.learner:
+                self._compare(
+                    item, item.learner, first_rows.setdefault(item.learner.pk, item.place)
+                )
+            elif item.is_open:
+                entry = item.content
+                item.becomes(
+                    State.ADD, ", ".join(filter(None, [*entry.groups, entry.first_language]))
+                )
+
+        named = [group for item in plan.items if item.is_open for group in item.content.groups]
+        first_spellings = {group.casefold(): group for group in reversed(named)}
+        self._new_groups = sorted(
+            first_spellings[key] for key in first_spellings.keys() - self._groups.keys()
+        )
+        if self._new_groups:
+            plan.notes.append(f"New groups: {', '.join(self._new_groups)}.")
+        if left := sum(not self.directory.learners[pk].is_active for pk in first_rows):
+            plan.options["readmit"] = forms.BooleanField(
+                label=f"Put back in the class the {counted(left, 'learner')} listed here who left",
+                required=False,
+            )
+        present = {pk for pk, each in self.directory.learners.items() if each.is_active}
+        if plan.is_ready and (unlisted := len(present - first_rows.keys())):
+            plan.notes.append(f"{counted(unlisted, 'learner')} not in this file will stay.")
+        return plan
+
+    def apply(self, plan: Plan[Entry]) -> str:
+        for item in plan.items:
+            if item.learner:  # First, so that the new name or email is not also kept as an alias.
+                vars(item.learner).update(item.content.changes)
+        new = [Group(course=self.upload.course, name=name) for name in self._new_groups]
+        groups = self._groups | {
+            each.name.casefold(): each for each in Group.objects.bulk_create(new)
+        }
+        membership = Learner.groups.through
+        memberships = []
+        for item, learner in self.settle(plan):
+            entry = item.content
+            if not item.learner and entry.first_language:
+                entry.changes["first_language"] = entry.first_language
+            if entry.changes:
+                Learner.objects.filter(pk=learner.pk).update(**entry.changes)
+            memberships += [
+                membership(learner_id=learner.pk, group=groups[name.casefold()])
+                for name in entry.groups
+            ]
+        membership.objects.bulk_create(memberships, ignore_conflicts=True)
+        return tally(plan, "learner")
+
+    def _read(self, plan: Plan[Entry]) -> None:
+        columns = Columns(self.upload, self.data, _COLUMNS)
+        plan.notes += columns.notes
+        if places := canvas.columns_of(columns.table):
+            rows = list(filter(canvas.is_learner, columns.table.rows(places)))
+            # “Reading and Writing” is one section, unless its parts are sections too.
+            sections = {row["section"] for row in rows}
+            for row in rows:
+                parts = canvas.sections_in(row)
+                groups = parts if sections.intersection(parts) else [row["section"]]
+                plan.items.append(_item(row, canvas.person_in(row), groups))
+            return
+        plan.columns = columns.fields()
+        if not any(name in columns for name in PERSON):
+            plan.waits_for = (
+                f"Line {columns.table.header.line} is taken as the header, but none of its "
+                "headings is known. Say which column is which, or add a header to the file."
+            )
+            return
+        is_list = columns.heading("group").casefold().endswith(("s", "en", "i"))
+        seen: Counter[tuple[str, ...]] = Counter()
+        for row in columns.rows():
+            seen[cells := tuple(row.cells.values())] += 1
+            person = person_in(row, context=f"{row['group']} {row['first language']} {seen[cells]}")
+            groups = re.split(r"[,;\n]" if is_list else r"[;\n]", row["group"])
+            plan.items.append(_item(row, person, groups))
+        plan.items = _one_for_each_person(plan.items)
+
+    def _compare(self, item: Item[Entry], learner: Known, first_row: str) -> None:
+        assert item.person
+        entry, said = item.content, []
+        given = {
+            "name": item.person.name,
+            "email": item.person.email,
+            "first_language": entry.first_language,
+        }
+        # What a merged duplicate was called must not replace what the teacher chose to keep.
+        if (NAME, item.person.name) in learner.aliases and learner.name:
+            del given["name"]
+        if learner.email and (EMAIL, item.person.email.casefold()) in learner.keys:
+            del given["email"]
+        for name, value in given.items() if first_row == item.place else ():
+            if value and value != (stored := getattr(learner, name)):
+                entry.changes[name] = value
+                said.append(f"{_LABELS[name]}: {f'{stored} → ' if stored else ''}{value}.")
+        member_of = set(map(str.casefold, learner.groups))
+        if joins := [group for group in entry.groups if group.casefold() not in member_of]:
+            said.append(f"Joins {', '.join(joins)}.")
+        if not learner.is_active and self.upload.options.get("readmit"):
+            entry.changes["is_active"] = True
+            said.append("Comes back into the class.")
+        state = State.CHANGE if said else State.SAME
+        if first_row != item.place:
+            said.append(f"The same learner as {first_row.lower()}.")
+        item.becomes(state, " ".join(said))
+
+
+def _item(row: Row, person: Person, groups: list[str]) -> Item[Entry]:
+    tidied = (" ".join(group.split()) for group in groups)
+    entry = Entry(
+        [each for each in tidied if each.casefold() not in _NO_GROUP], row["first language"], {}
+    )
+    item = Item(str(row.line), f"Line {row.line}", entry, person, aside=", ".join(entry.groups))
+    try:
+        if row.fault:
+            raise ValidationError(row.fault)
+        person.check()
+        if not (person.name or person.keys):
+            raise ValidationError("It has no name, ID or email.")
+        if any(len(group) > 200 for group in entry.groups):
+            raise ValidationError("The group's name is longer than 200 characters.")
+        if len(entry.first_language) > 50:
+            raise ValidationError("The first language is longer than 50 characters.")
+    except ValidationError as refusal:
+        item.becomes(State.PROBLEM, refusal.messages[0])
+    return item
+
+
+def _one_for_each_person(items: list[Item[Entry]]) -> list[Item[Entry]]:
+    """Some lists repeat a learner, with their ID or email, for each group that they are in."""
+    kept: dict[object, Item[Entry]] = {}
+    for item in items:
+        is_sure = item.person and item.person.keys and item.is_open
+        first = kept.setdefault(item.person.choice if item.person and is_sure else item.key, item)
+        if first is not item:
+            first.place += f", {item.key}"
+            groups = first.content.groups
+            groups += [group for group in item.content.groups if group not in groups]
+    return list(kept.values())
