@@ -10,6 +10,7 @@ from comprehension.engine.history import Memory, freshness
 
 # A word that is due counts as this many others.
 _DUE_WORTH = 1.25
+_STILL_MISSED = 2 / 3
 _FADED = freshness(24 * 3600)
 # Clicks count against the model as if this many had already borne it out.
 _PRIOR_MISSES = 10
@@ -26,6 +27,11 @@ def is_due(memory: Memory) -> bool:
     """About to be learned: told, but never yet guessed. Or forgotten: not met for a day."""
     last_met = max((trace.freshness for trace in memory.learned), default=None)
     return last_met is not None and (not memory.rewarded or last_met <= _FADED)
+
+
+def met_again(word: Word) -> Word:
+    """Earlier on the same page it was understood, or else it could be clicked."""
+    return word._replace(chance=1 - (1 - word.chance) * _STILL_MISSED)
 
 
 def expected_misses(words: Sequence[Word]) -> float:

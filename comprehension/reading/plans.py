@@ -1,12 +1,16 @@
 """Asks the model which phrases of some sentences should stay foreign for a learner."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from comprehension.engine.adaptation import Word, choose_foreign, expected_misses
+from comprehension.engine.adaptation import Word, choose_foreign, expected_misses, met_again
 from comprehension.models import Sentence
 from comprehension.predictions import chances
+from language.lexicon import bare
 from lms.models import Learner, ModelVersion
+
+_Phrase = tuple[str, ...]  # Its foreign words.
 
 
 @dataclass(frozen=True)
@@ -31,17 +35,21 @@ def plan_for(
 ) -> Plan:
     playable = [sentence for sentence in sentences if sentence.is_playable]
     found = dict(zip(playable, chances(version, learner, playable), strict=True))
-    phrases = {
-        (sentence, number): [words[token] for token in phrase.boxes]
-        for sentence, words in found.items()
-        for number, phrase in enumerate(sentence.bitext.phrases)
-        if phrase.boxes
-    }
+    # A phrase that comes again stays in one language throughout.
+    phrases: dict[_Phrase, list[Word]] = defaultdict(list)
+    places: dict[_Phrase, list[tuple[Sentence, int]]] = defaultdict(list)
+    for sentence, words in found.items():
+        for number, phrase in enumerate(sentence.bitext.phrases):
+            if key := tuple(bare(sentence.bitext.foreign[token]) for token in phrase.boxes):
+                own = [words[token] for token in phrase.boxes]
+                phrases[key] += map(met_again, own) if key in places else own
+                places[key].append((sentence, number))
     kept = choose_foreign(phrases, target, caution)
     foreign = [word for key in kept for word in phrases[key]]
+    chosen = [place for key in kept for place in places[key]]
     return Plan(
         [found.get(sentence, {}) for sentence in sentences],
-        [sorted(number for own, number in kept if own == sentence) for sentence in sentences],
+        [sorted(number for own, number in chosen if own == sentence) for sentence in sentences],
         len(foreign),
         expected_misses(foreign),
     )

@@ -1,4 +1,5 @@
 import re
+from collections import defaultdict
 
 import pytest
 from django.db.models import F
@@ -10,6 +11,7 @@ from comprehension.models.reading import Click, Reading
 from comprehension.predictions import chances
 from comprehension.reading.next_sentence import next_sentence
 from comprehension.reading.pages import pages_of
+from comprehension.reading.plans import plan_for
 from tests.helpers import new_user, signed_in
 
 JSON = {"Accept": "application/json"}
@@ -106,3 +108,15 @@ def test_the_game_goes_on_with_words_just_met_and_repeats_nothing_early(sentence
     assert next_sentence(learner) == familiar
     play.start_hit(learner, familiar)
     assert next_sentence(learner) == strange
+
+
+def test_a_word_stays_in_one_language_throughout_a_page(text, learner):
+    sentences = list(text.sentences.all()[:12])
+    languages = defaultdict(set)
+    for sentence, kept in zip(
+        sentences, plan_for(None, learner, sentences, 0.85).kept, strict=True
+    ):
+        for number, phrase in enumerate(sentence.bitext.phrases):
+            words = " ".join(sentence.bitext.foreign[token] for token in phrase.boxes)
+            languages[words.lower()].add(number in kept)
+    assert {frozenset(each) for each in languages.values()} == {frozenset([0]), frozenset([1])}
