@@ -44,7 +44,7 @@ class Weight:
     @property
     def standing(self) -> Standing:
         if abs(self.lean) < _NOTICEABLE:
-            return Standing("", "as usual")
+            return Standing("", "typical")
         arrow, word = ("▲", "more") if self.lean > 0 else ("▼", "less")
         is_marked = abs(self.lean) >= _MARKED
         return Standing(arrow * 2, f"much {word}") if is_marked else Standing(arrow, word)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import QueryDict
 
+from comprehension.game.board import prose
 from comprehension.models import Sentence
 from comprehension.predictions import predict, why_little_evidence
 from lms.model_files import UnusableModel
@@ -28,9 +29,11 @@ def explore(learner: Learner, version: ModelVersion | None, query: QueryDict) ->
     place = next((n for n, pk in enumerate(ids) if str(pk) == query.get("sentence")), 0)
     nearby = ids[max(place - _SENTENCES_OFFERED // 2, 0) :][:_SENTENCES_OFFERED]
     chosen = Sentence.objects.select_related("text").get(pk=ids[place])
+    offered = Sentence.objects.filter(pk__in=nearby).values_list("pk", "text__title", "foreign")
     context = {
         "search": search,
-        "offered": Sentence.objects.filter(pk__in=nearby).values("pk", "foreign", "text__title"),
+        "offered": [(pk, title, prose(foreign.split())) for pk, title, foreign in offered],
+        "english": prose(chosen.bitext.english),
         "chosen": chosen,
         "place": place + 1,
         "count": len(ids),

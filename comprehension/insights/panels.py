@@ -107,13 +107,16 @@ def live_evaluation(request: HttpRequest, course: Course) -> Panel | None:
 def _own_progress(learner: Learner) -> dict[str, Any] | None:
     if not (own := progress.by_day([learner])):
         return None
-    everyone = progress.by_day(Cohort(learner.course).learners)
+    groups = list(learner.groups.all())
+    cohort = Cohort(learner.course, groups[0] if len(groups) == 1 else None)
+    classmates, usual = str(cohort.group or "The class"), progress.by_day(cohort.learners)
     _, points = Hit.objects.filter(learner=learner).tallies().get(learner.pk, (0, None))
     return {
         "own": progress.total(own.values()),
-        "everyone": progress.total(everyone.values()),
+        "classmates": classmates,
+        "usual": progress.total(usual.values()),
         "points": points,
-        "charts": progress.charts({"This learner": own, "The class": everyone}),
+        "charts": progress.charts({"This learner": own, classmates: usual}),
     }
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from comprehension.engine.macaronic import Piece
 from comprehension.engine.rubric import Feedback
+from comprehension.game.board import prose
 from comprehension.models import Guess, Hit, Submission
 from lms.models import Learner
 
@@ -26,7 +27,7 @@ class PastHit:
 
     @property
     def opening(self) -> str:
-        return " ".join(piece.text for piece, _ in self.rounds[0].pieces)
+        return prose(piece.text for piece, _ in self.rounds[0].pieces)
 
     @property
     def first_tries(self) -> list[Guess]:

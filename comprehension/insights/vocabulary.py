@@ -1,14 +1,17 @@
-"""One learner's words, by lemma, from their first tries at them."""
+"""One learner's words, by lemma, from their first tries and from the words that they asked for."""
 
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils import timezone
 
 from comprehension.models.insights import WordTally
+from comprehension.models.reading import Click
 from language.lemmas import lemmas
+from language.lexicon import bare
 from lms.models import Learner
 
 # A word that was right once fades after this long. Each further right answer doubles it.
@@ -36,18 +39,26 @@ class Entry:
     meanings: list[str]
     tries: int
     right: int
-    tried_at: datetime
+    met_at: datetime
     stage: Stage
 
 
+class _Form(NamedTuple):
+    foreign: str
+    reference: str
+    tried_at: datetime
+    was_right: bool = False
+    tries: int = 0
+    right: int = 0
+
+
 def vocabulary_of(learner: Learner) -> list[Entry]:
-    """The words that they have met most often come first."""
-    tallies = {tally.word: tally for tally in WordTally.objects.filter(learner=learner)}
-    meanings = {word: tally.reference for word, tally in tallies.items()}
-    now = timezone.now()
+    """The words that they have tried most often come first."""
+    forms, now = _forms_met_by(learner), timezone.now()
+    meanings = {word: form.reference for word, form in forms.items()}
     entries = [
-        _entry([tallies[form] for form in forms], now)
-        for forms in lemmas(meanings, learner.course.language)
+        _entry([forms[word] for word in lemma], now)
+        for lemma in lemmas(meanings, learner.course.language)
     ]
     return sorted(entries, key=lambda entry: (-entry.tries, entry.forms[0].casefold()))
 
@@ -57,7 +68,18 @@ def counted(entries: list[Entry]) -> list[tuple[Stage, int]]:
     return [(stage, counts[stage]) for stage in STAGES]
 
 
-def _entry(forms: list[WordTally], now: datetime) -> Entry:
+def _forms_met_by(learner: Learner) -> dict[str, _Form]:
+    tallies = WordTally.objects.filter(learner=learner).values_list("word", *_Form._fields)
+    forms = {word: _Form(*values) for word, *values in tallies}
+    clicks = Click.objects.filter(reading__learner=learner).values_list("foreign", "reference")
+    for foreign, reference, time in clicks.annotate(Max("created_at")):
+        form = forms.setdefault(bare(foreign), _Form(foreign, reference, time))
+        if time > form.tried_at:
+            forms[bare(foreign)] = form._replace(tried_at=time, was_right=False)
+    return forms
+
+
+def _entry(forms: list[_Form], now: datetime) -> Entry:
     latest = max(forms, key=lambda form: (form.tried_at, form.was_right))
     right = sum(form.right for form in forms)
     if latest.was_right:

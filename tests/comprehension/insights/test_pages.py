@@ -88,6 +88,21 @@ def test_words_are_learned_and_fade_more_slowly_with_practice(learner, sentence,
     assert ("kalte" in page, "trinkt" in page) == (True, False)
 
 
+def test_asking_for_a_word_while_reading_is_a_miss_until_it_is_right_again(learner, sentence):
+    def stages():
+        return {entry.forms[0]: entry.stage.title for entry in vocabulary_of(learner)}
+
+    play_through(learner, sentence)
+    reading = learner.readings.create(
+        text=sentence.text, page=1, plan=[], words=5, foreign_words=2, expected_misses=0
+    )
+    for token, (foreign, reference) in enumerate([("gern", "gladly"), ("Brot", "bread")]):
+        reading.clicks.create(place=0, token=token, foreign=foreign, reference=reference)
+    assert (stages()["gern"], stages()["Brot"]) == ("Shaky", "Learning")
+    play_through(learner, sentence)
+    assert stages()["gern"] == "Known"
+
+
 def test_the_forms_of_a_word_count_together(learner, sentence):
     play_through(learner, sentence)
     plural = Sentence.objects.create(
