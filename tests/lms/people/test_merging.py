@@ -1,18 +1,22 @@
 import pytest
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from comprehension import play
 from comprehension.models import FirstGuess, Guess, Hit
+from comprehension.models.reading import Forecast
 from essays.models import Essay
+from essays.writing.handing_in import hand_in
 from lms import registry
 from lms.models import Learner
 from lms.models.invitations import Invitation
 from lms.people.invitations import invite_personally
 from lms.people.joining import join
 from lms.people.merging import merge
+from lms.people.relations import dependents_of
 from lms.registry import Hook
-from tests.helpers import new_user
+from tests.helpers import new_user, signed_in
 
 MERGE = "/courses/german/people/learners/l2/merge/?with=l1"
 
@@ -111,3 +115,37 @@ def test_a_refusal_by_another_app_undoes_everything(
     monkeypatch.setitem(registry._HOOKS, hook, [*registry._HOOKS[hook], f"{__name__}.refuse"])
     assert "Not today." in teacher.post(MERGE).text
     assert (learner.hits.count(), listed.hits.count(), group.learners.get()) == (1, 1, learner)
+
+
+def give_a_row_of_every_table(learner, group, sentence, assignment):
+    play_a_round(learner)
+    learner.groups.add(group)
+    learner.invitations.create(course=learner.course, expires_at=timezone.now())
+    learner.aliases.create(kind="canvas", value="7")
+    learner.reports.create(sentence=sentence)
+    learner.readings.create(
+        text=sentence.text, page=1, plan=[], words=5, foreign_words=1, expected_misses=0
+    )
+    Forecast.objects.create(
+        learner=learner, text=sentence.text, understood=0.5, foreign_share=0.5, hardest=[]
+    )
+    hand_in(Essay(assignment=assignment, learner=learner, text=f"The trip of {learner}."))
+    learner.essay_drafts.create(assignment=assignment, text=f"A draft by {learner}.")
+    learner.essay_uploads.create(assignment=assignment, file_name="trip.txt", file=b"A trip.")
+    learner.extensions.create(assignment=assignment, due_at=timezone.now())
+
+
+def test_two_learners_who_have_everything_are_merged(
+    teacher, learner, listed, group, sentence, assignment
+):
+    for each in (learner, listed):
+        give_a_row_of_every_table(each, group, sentence, assignment)
+    assert [each.name for each in dependents_of(learner) if not each.rows.exists()] == []
+
+    assert "now one learner" in teacher.post(MERGE, follow=True).text
+    assert listed.essays.get().versions.count() == 2
+    for rows in (listed.hits, listed.reports, listed.readings, listed.essay_drafts):
+        assert rows.count() == 2
+    assert teacher.get(listed.get_absolute_url()).status_code == 200
+    own = signed_in(learner.user)
+    assert [own.get(hit.get_absolute_url()).status_code for hit in listed.hits.all()] == [200, 200]
