@@ -1,7 +1,11 @@
-"""Loads the pretrained encoder, which is downloaded on first need."""
+"""Loads pretrained models, which are downloaded on first need."""
 
+import ctypes
+import gc
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from language.cache import cache_folder
@@ -17,7 +21,9 @@ def encoder_name() -> str:
     return os.environ.get("LINGAUGE_ENCODER") or DEFAULT_ENCODER
 
 
-def load_pretrained(name: str, model_class: Any, **model_options: Any) -> tuple[Any, Any]:
+def load_pretrained(
+    name: str, model_class: Any, setting: str = "LINGAUGE_ENCODER", **model_options: Any
+) -> tuple[Any, Any]:
     """The tokeniser, and the model as one of Transformers' `Auto` classes builds it."""
     import torch
     from transformers import AutoTokenizer
@@ -35,7 +41,9 @@ def load_pretrained(name: str, model_class: Any, **model_options: Any) -> tuple[
         }
         return (
             AutoTokenizer.from_pretrained(name, **options),
-            model_class.from_pretrained(name, use_safetensors=True, **options, **model_options),
+            model_class.from_pretrained(
+                name, **options, **{"use_safetensors": True} | model_options
+            ),
         )
 
     try:
@@ -47,5 +55,16 @@ def load_pretrained(name: str, model_class: Any, **model_options: Any) -> tuple[
     except (OSError, ValueError) as error:
         raise DownloadError(
             f"Could not load the language model {name}. Check the network, or set "
-            f"LINGAUGE_ENCODER to a folder that holds it. ({str(error).splitlines()[0]})"
+            f"{setting} to a folder that holds it. ({str(error).splitlines()[0]})"
         ) from error
+
+
+@contextmanager
+def released_after() -> Iterator[None]:
+    """For a model that is seldom needed. glibc would otherwise keep the memory that it frees."""
+    try:
+        yield
+    finally:
+        gc.collect()
+        with suppress(OSError, AttributeError):  # Another C library.
+            ctypes.CDLL("libc.so.6").malloc_trim(0)

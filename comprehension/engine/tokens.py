@@ -1,0 +1,64 @@
+"""Spaces a sentence into the tokens that links count, and keeps links through an edit."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+
+import regex
+
+from comprehension.engine.bitext import Link
+
+_LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
+_TOKEN = regex.compile(
+    rf"""(?:\p{{L}}\.){{2,}}                                 # z.B.
+    | (?:\d\d?|\p{{Lu}}|[DMNS]r|Mrs|Ms|Prof|St)\.(?=\ \w)    # 3. Mai, Dr. Meier
+    | {_LETTER}+(?:(?:['’·-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*  # geht's, E-Mail, 3,50
+      (?:\.(?=\ \p{{Ll}}))?                                  # usw. und
+    | \.{{2,}} | (?=\S)\X""",
+    regex.VERBOSE | regex.V1,
+)
+# Not the joiners, with which Persian and Hindi spell.
+_INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Cs}]--[\s\u200c\u200d]]", regex.V1)
+_NEEDLESS_SPACE = regex.compile(r" (?=[.,;:!?…)\]”])|(?<=[(\[„¿¡]) ")
+_MOST_WORDS_REPLACED = 3
+
+
+def tokenise(sentence: str) -> list[str]:
+    """Words whole, and punctuation apart. Chinese characters count one by one."""
+    visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", sentence))
+    return _TOKEN.findall(" ".join(visible.split()))
+
+
+def as_written(spaced: str) -> str:
+    """Without the spaces that only set punctuation apart."""
+    return _NEEDLESS_SPACE.sub("", spaced)
+
+
+def format_links(links: Iterable[Link]) -> str:
+    return " ".join(f"{i}-{j}" for i, j in sorted(set(links)))
+
+
+def successors(old: Sequence[str], new: Sequence[str]) -> list[list[int]]:
+    """For each old token, the new ones that it became: itself, or the few that took its place."""
+    old, new = [token.casefold() for token in old], [token.casefold() for token in new]
+    became: list[list[int]] = [[] for _ in old]
+    changes = []
+    for kind, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
+        if kind == "equal":
+            became[start:end] = [[j] for j in range(first, last)]
+        else:
+            changes.append((range(start, end), range(first, last)))
+    added = [j for _, put in changes for j in put]
+    for i in (i for taken, _ in changes for i in taken):
+        if moved := [j for j in added if new[j] == old[i]][:1]:
+            became[i] = moved
+            added.remove(moved[0])
+    for taken, put in changes:
+        gone, come = [i for i in taken if not became[i]], [j for j in put if j in added]
+        if len(gone) == len(come) <= _MOST_WORDS_REPLACED:
+            for i, j in zip(gone, come, strict=True):
+                became[i] = [j]
+        elif len(gone) * len(come) <= _MOST_WORDS_REPLACED:
+            for i in gone:
+                became[i] = come
+    return became
