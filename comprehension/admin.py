@@ -1,10 +1,13 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from unfold.admin import TabularInline
 
 from comprehension.models import Guess, Hit, Sentence, Submission, Text
-from lms.admin.base import FixedOnceSaved, PanelAdmin, RecordAdmin
+from comprehension.texts import editions
+from lms.admin.base import FixedOnceSaved, RecordAdmin
 
 
 class RecordInline(TabularInline):
@@ -25,23 +28,36 @@ def shown_sentence(submission: Submission) -> str:
 
 @admin.register(Text)
 class TextAdmin(FixedOnceSaved):
-    list_display = ["title", "course", "created_at"]
-    list_filter = ["course"]
+    list_display = ["title", "course", "is_published", "created_at"]
+    list_filter = ["course", "is_published"]
     search_fields = ["title"]
     fixed_fields = ["course"]
+    view_on_site = False
 
 
 @admin.register(Sentence)
-class SentenceAdmin(PanelAdmin):
+class SentenceAdmin(FixedOnceSaved):
     list_display = ["foreign", "english", "text", "is_playable"]
     list_filter = ["text__course", "is_playable"]
     list_select_related = ["text"]
     search_fields = ["foreign", "english"]
     autocomplete_fields = ["text"]
+    fixed_fields = ["text"]
+    view_on_site = False
 
-    def has_change_permission(self, request: HttpRequest, obj: Sentence | None = None) -> bool:
-        # HITs refer to its tokens by number.
-        return super().has_change_permission(request, obj) and not (obj and obj.hits.exists())
+    def get_readonly_fields(self, request: HttpRequest, obj: Sentence | None = None) -> list[str]:
+        return ["foreign"] if obj and obj.hits.exists() else []
+
+    def save_model(self, request: HttpRequest, obj: Sentence, form: Any, change: bool) -> None:
+        course = obj.text.course
+        with editions.editing(course):
+            if not change:
+                editions.create(course, [obj])
+                return
+            stored = Sentence.objects.get(pk=obj.pk)
+            stored.starts_paragraph = obj.starts_paragraph
+            stored.doubt, stored.awaits_links = "", False
+            editions.revise(course, {stored: obj.wording})
 
     def panels(self, request: HttpRequest, obj: Sentence) -> list[str]:
         return [render_to_string("comprehension/played.html")] if obj.hits.exists() else []

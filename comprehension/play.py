@@ -12,10 +12,13 @@ from comprehension.contexts import request_readings
 from comprehension.engine.game import IllegalMove, Round, play_round
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
-from comprehension.insights.tallies import count_rounds
+from comprehension.insights.tallies import count_rounds, recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from comprehension.reading.next_sentence import next_sentence
 from lms.models import Learner
+
+# What `advance` sets.
+PROGRESS = ("state", "edition", "rounds_played", "points", "finished_at")
 
 
 class StaleRound(ValidationError):
@@ -26,43 +29,79 @@ class StaleRound(ValidationError):
 
 
 def start_hit(learner: Learner, sentence: Sentence | None = None) -> Hit:
-    """Resume the learner's open HIT, or begin the first sentence that they have played least."""
-    open_hits = Hit.objects.filter(learner=learner, finished_at=None)
-    if sentence is None and (hit := open_hits.order_by("pk").last()):
-        return hit
-    sentence = sentence or next_sentence(learner)
-    if not sentence.is_playable:
+    """Resume the learner's open HIT, or begin the sentence that suits them next."""
+    if sentence and not sentence.text.is_published:
+        raise ValidationError({"sentence": "This sentence's text is not published."})
+    if sentence and not sentence.is_playable:
         raise ValidationError({"sentence": "This sentence has no linked word to guess."})
-    state = MacaronicSentence.start(sentence.bitext).state()
-    return open_hits.get_or_create(learner=learner, sentence=sentence, defaults={"state": state})[0]
+    open_hits = Hit.objects.filter(learner=learner, finished_at=None)
+    resumable = open_hits.filter(sentence__text__is_published=True).select_related("sentence")
+    for hit in (resumable.filter(sentence=sentence) if sentence else resumable).order_by("-pk"):
+        if not _finish_if_emptied(hit):
+            return hit
+    sentence = sentence or next_sentence(learner)
+    opening = {
+        "state": MacaronicSentence.start(sentence.bitext).state(),
+        "edition": sentence.edition,
+    }
+    return open_hits.get_or_create(learner=learner, sentence=sentence, defaults=opening)[0]
 
 
 def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
     """Mark one round of guesses, keyed by foreign token, and reveal the next clues."""
-    if round_number != hit.next_round:
+    if round_number != hit.next_round or _finish_if_emptied(hit):
         raise StaleRound
     sentence = hit.macaronic()
     try:
         played = play_round(sentence, typed, hit.learner.course.language, Random())
     except IllegalMove as problem:
         raise ValidationError({"guesses": str(problem)}) from problem
-    advance(hit, sentence, [played])
-    fields = ("state", "rounds_played", "points", "finished_at")
     with transaction.atomic():
-        # Of two requests for the same round, only one finds the HIT as it read it.
-        unchanged = Hit.objects.filter(pk=hit.pk, rounds_played=round_number - 1)
-        if not unchanged.update(**{field: getattr(hit, field) for field in fields}):
-            raise StaleRound
-        request_readings(hit.learner.course, [gapped_english(played.shown)], at_once=False)
-        return store_rounds([(hit, round_number, timezone.now(), played)])[0]
+        if _store_advance(hit, sentence, [played]):
+            request_readings(hit.learner.course, [gapped_english(played.shown)], at_once=False)
+            return store_rounds([(hit, round_number, timezone.now(), played)])[0]
+    # Another tab played this round, or the teacher's edit got in first.
+    hit.refresh_from_db()
+    hit.sentence = Sentence.objects.get(pk=hit.sentence_id)
+    boxes = hit.macaronic().boxes
+    return submit(hit, round_number, {token: typed[token] for token in typed if token in boxes})
 
 
 def advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> None:
     """Bring the HIT's fields up to date after `rounds`, without saving them."""
-    hit.state = sentence.state()
+    hit.state, hit.edition = sentence.state(), hit.sentence.edition
     hit.rounds_played += len(rounds)
     hit.points = round(hit.points + sum(played.points for played in rounds), 2)
     hit.finished_at = None if sentence.boxes else timezone.now()
+
+
+def hold(sentence: Sentence) -> bool:
+    """Keep edits and other rounds waiting until the transaction ends. False if it has been edited.
+
+    So a round is either marked by the new edition, or stored before rescoring looks for it.
+    """
+    unchanged = Sentence.objects.filter(pk=sentence.pk, edition=sentence.edition)
+    return bool(unchanged.select_for_update(no_key=True).values_list("pk"))
+
+
+def _store_advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> bool:
+    # Of two requests for the same round, only one finds the HIT as it read it.
+    unchanged = Hit.objects.filter(
+        pk=hit.pk, rounds_played=hit.rounds_played, points=hit.points, finished_at=None
+    )
+    advance(hit, sentence, rounds)
+    fields = {field: getattr(hit, field) for field in PROGRESS}
+    return hold(hit.sentence) and bool(unchanged.update(**fields))
+
+
+def _finish_if_emptied(hit: Hit) -> bool:
+    """An edit may have taken an open HIT's last box."""
+    if (sentence := hit.macaronic()).boxes:
+        return False
+    with transaction.atomic():
+        if _store_advance(hit, sentence, []):
+            recount([hit.learner_id])
+    return True
 
 
 def store_rounds(rounds: Sequence[tuple[Hit, int, datetime, Round]]) -> list[Submission]:

@@ -17,9 +17,9 @@ from lms.models import Learner, ModelVersion
 _NO_MODEL: dict[str, Any] = {"results": [], "next": None, "model_version": None, "note": UNTRAINED}
 
 
-@extend_schema(summary="List the sentences")
+@extend_schema(summary="List the sentences of published texts")
 class SentenceList(CourseView, generics.ListAPIView[Sentence]):
-    queryset = Sentence.objects.select_related("text")
+    queryset = Sentence.objects.filter(text__is_published=True).select_related("text")
     course_path = "text__course"
     serializer_class = serializers.SentenceSerializer
 

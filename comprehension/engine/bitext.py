@@ -39,7 +39,7 @@ class Bitext:
         self.foreign, self.english = foreign.split(), english.split()
         if max(len(self.foreign), len(self.english)) > MAX_TOKENS:
             raise BadSentence(f"A sentence may have at most {MAX_TOKENS} words.")
-        pairs = [
+        self.links = pairs = [
             (i, j)
             for i, j in self._parse(links)
             # Aligners link words to commas. Nobody can guess that.

@@ -1,7 +1,7 @@
 """A half-translated sentence, and the clues that change it (sections 3.1 and 3.2)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -54,6 +54,26 @@ class MacaronicSentence:
             "solved": sorted(self.solved.items()),
         }
 
+    def carried_to(self, bitext: Bitext) -> "MacaronicSentence":
+        """The same progress under other links. What has been told stays told."""
+        old = self.bitext
+        if bitext.foreign != old.foreign:
+            return self.start(bitext)
+        solved = {token: word for token, word in self.solved.items() if token in bitext.boxes}
+        if [p.foreign for p in bitext.phrases] == [p.foreign for p in old.phrases]:
+            return replace(self, bitext=bitext, solved=solved)
+        told, moved = (
+            {token for number in numbers for token in old.phrases[number].foreign}
+            for numbers in (self.translated, _out_of_order(old) - self.movable)
+        )
+        carried = replace(self.start(bitext), solved=solved)
+        for number, phrase in enumerate(bitext.phrases):
+            if number in carried.movable and (told | moved).intersection(phrase.boxes):
+                carried._move(number)
+            if told.intersection(phrase.boxes):
+                carried.translated.add(number)
+        return carried
+
     @property
     def boxes(self) -> list[int]:
         """The foreign tokens still to be guessed. The HIT is complete when there are none."""
@@ -98,14 +118,17 @@ class MacaronicSentence:
         number = self.bitext.phrase_of[token]
         phrase = self.bitext.phrases[number]
         foreign = " ".join(self.bitext.foreign[i] for i in phrase.foreign)
-        if number in self.movable:
-            self.movable.remove(number)
-            before, self.order = self.order, self._order_after_moving(number)
-            if self.order != before:
-                return Clue("reordering", foreign)
+        if number in self.movable and self._move(number):
+            return Clue("reordering", foreign)
         self.translated.add(number)
         english = " ".join(self.bitext.english[j] for j in phrase.english)
         return Clue("translation", foreign, english)
+
+    def _move(self, number: int) -> bool:
+        """False if the phrase turns out to be in its place already."""
+        self.movable.remove(number)
+        before, self.order = self.order, self._order_after_moving(number)
+        return self.order != before
 
     def _order_after_moving(self, number: int) -> list[int]:
         """Put the phrase straight after the settled phrases that precede it in English."""

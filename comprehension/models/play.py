@@ -5,6 +5,7 @@ from django.db.models import Avg, Count
 from django.urls import reverse
 from django.utils import timezone
 
+from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.rubric import Feedback
 from comprehension.models.texts import Sentence
@@ -59,7 +60,12 @@ class Hit(models.Model):
         return None if self.finished_at else self.rounds_played + 1
 
     def macaronic(self) -> MacaronicSentence:
-        return MacaronicSentence.resume(self.sentence.bitext, self.state)
+        """A finished HIT stays as it was played. An open one follows the teacher's edits."""
+        sentence = self.sentence
+        if self.edition == sentence.edition:
+            return MacaronicSentence.resume(sentence.bitext, self.state)
+        played = MacaronicSentence.resume(Bitext(*sentence.wording_in(self.edition)), self.state)
+        return played if self.finished_at else played.carried_to(sentence.bitext)
 
 
 class Submission(models.Model):

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -6,10 +7,15 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
-from comprehension.engine.bitext import BadSentence, Bitext
+from comprehension.engine.bitext import MAX_TOKENS, BadSentence, Bitext
 from lms.models import Course
 
 MAX_SENTENCE_LENGTH = 1000
+
+
+def fits(tokens: Sequence[str]) -> bool:
+    """Are they few and short enough for one side of a sentence?"""
+    return len(tokens) <= MAX_TOKENS and len(" ".join(tokens)) <= MAX_SENTENCE_LENGTH
 
 
 class Text(models.Model):
@@ -37,6 +43,10 @@ class Text(models.Model):
 
 
 class SentenceQuerySet(models.QuerySet["Sentence"]):
+    def unmarked(self) -> Self:
+        """Those with guesses that were marked by an earlier edition."""
+        return self.filter(marked_edition__lt=models.F("edition"))
+
     def playable_in(self, course: Course) -> Self:
         return self.filter(text__course=course, text__is_published=True, is_playable=True)
 
@@ -87,6 +97,9 @@ class Sentence(models.Model):
 
     def __str__(self) -> str:
         return self.foreign
+
+    def get_absolute_url(self) -> str:
+        return reverse("sentence", args=[self.text.course.slug, self.pk])
 
     def clean(self) -> None:
         try:

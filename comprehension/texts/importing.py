@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
-from comprehension.contexts import request_readings
-from comprehension.engine.macaronic import MacaronicSentence
-from comprehension.engine.puzzle import gapped_english
 from comprehension.models import Hit, Sentence, Text
+from comprehension.texts import editions
 from lms.models import Course
 from lms.tables import Row
 
 COLUMNS = ("foreign", "english")
-_CONTENT = (*COLUMNS, "links", "is_playable")
 
 
 @dataclass(frozen=True)
@@ -28,14 +24,12 @@ class Imported:
 
 def import_sentences(course: Course, rows: Sequence[Row], default_title: str) -> Imported:
     """Add all the rows or none. A known sentence takes new links, unless it has been played."""
-    sentences = [_sentence(row) for row in rows]
-    with transaction.atomic():
-        # Two imports at once would each find a sentence missing.
-        Course.objects.select_for_update().get(pk=course.pk)
+    sentences = [sentence_in(row) for row in rows]
+    with editions.editing(course):
         known = {_words(old): old for old in Sentence.objects.filter(text__course=course)}
         texts = {text.title: text for text in course.texts.all()}
         played = set(Hit.objects.filter(learner__course=course).values_list("sentence", flat=True))
-        new, linked = [], []
+        new, linked = [], {}
         for row, sentence in zip(rows, sentences, strict=True):
             old = known.setdefault(_words(sentence), sentence)
             if old is sentence:
@@ -45,15 +39,12 @@ def import_sentences(course: Course, rows: Sequence[Row], default_title: str) ->
                 sentence.text = texts[title]
                 new.append(sentence)
             elif sentence.is_playable and sentence.links != old.links and old.pk not in played:
-                for field in _CONTENT:
-                    setattr(old, field, getattr(sentence, field))
-                linked += [old] if old.pk else []
-        Sentence.objects.bulk_create(new)
-        Sentence.objects.bulk_update(linked, _CONTENT, batch_size=500)
-        openings = (
-            MacaronicSentence.start(s.bitext).pieces() for s in new + linked if s.is_playable
-        )
-        request_readings(course, map(gapped_english, openings), at_once=True)
+                if old.pk:
+                    old.awaits_links, linked[old] = False, sentence.wording
+                else:
+                    old.foreign, old.english, old.links = sentence.wording
+        editions.create(course, new)
+        editions.revise(course, linked)
     skipped = len(rows) - len(new) - len(linked)
     return Imported(len(new), len(linked), skipped, sum(not s.is_playable for s in new))
 
@@ -63,7 +54,7 @@ def _words(sentence: Sentence) -> tuple[str, str]:
     return sentence.foreign.replace(" ", ""), sentence.english.replace(" ", "")
 
 
-def _sentence(row: Row) -> Sentence:
+def sentence_in(row: Row) -> Sentence:
     foreign, english = (" ".join(row.required(column).split()) for column in COLUMNS)
     sentence = Sentence(foreign=foreign, english=english, links=" ".join(row["links"].split()))
     try:

@@ -1,10 +1,14 @@
 from django.urls import path
 
-from lms.unbuilt import unbuilt
+from comprehension.texts import sentence_views, views
 
 urlpatterns = [
-    path("texts/", unbuilt, name="texts"),
-    path("texts/new/", unbuilt, name="text-new"),
-    path("texts/<int:text_id>/", unbuilt, name="text"),
-    path("texts/sentences/<int:sentence_id>/", unbuilt, name="sentence"),
+    path("texts/", views.texts, name="texts"),
+    path("texts/new/", views.new, name="text-new"),
+    path("texts/<int:text_id>/", views.text, name="text"),
+    path("texts/<int:text_id>/change/", views.change, name="text-change"),
+    path("texts/sentences/<int:sentence_id>/", sentence_views.sentence, name="sentence"),
+    path(
+        "texts/sentences/<int:sentence_id>/change/", sentence_views.change, name="sentence-change"
+    ),
 ]

@@ -26,5 +26,5 @@ class Command(SiteCommand):
         if imported.unplayable:
             self.say(
                 f"{imported.unplayable:,} cannot be played, because no word to guess is linked to "
-                "its translation. Give them links, in the admin or in a “links” column."
+                "its translation. Link them on the text's page, or with align_texts."
             )

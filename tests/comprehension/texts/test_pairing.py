@@ -81,5 +81,8 @@ def test_pairing_keeps_every_token_in_order(foreign, english):
 
 
 def test_tokens_are_followed_through_moves_and_replacements():
-    old, new = ["Anna", "drinks", "cold", "milk", "gladly"], ["Anna", "gladly", "is", "drinking", "cold", "milk"]
+    old, new = (
+        ["Anna", "drinks", "cold", "milk", "gladly"],
+        ["Anna", "gladly", "is", "drinking", "cold", "milk"],
+    )
     assert successors(old, new) == [[0], [2, 3], [4], [5], [1]]

@@ -1,0 +1,107 @@
+"""A teacher's corrections to one sentence."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import RestrictedError
+from django.utils import timezone
+
+from comprehension.engine.bitext import MAX_TOKENS, BadSentence, Bitext, Link
+from comprehension.engine.tokens import as_written, format_links, successors, tokenise
+from comprehension.models import MAX_SENTENCE_LENGTH, Sentence
+from comprehension.models.texts import Wording, fits
+from comprehension.texts import editions
+from comprehension.texts.preparing import request_links
+
+# With fewer of its links left than this, a sentence has been rewritten, and is linked afresh.
+_LEAST_SHARE_KEPT = 0.6
+
+
+def correct(
+    sentence: Sentence,
+    edition: int,
+    typed: Wording,
+    *,
+    starts_paragraph: bool | None = None,
+    relink: bool = False,
+) -> None:
+    """`typed.links` count the tokens of the `edition` that was shown, and follow the words."""
+    text = sentence.text
+    with editions.editing(text.course):
+        own = text.sentences.filter(pk=sentence.pk)
+        if (stored := own.first()) is None:
+            raise ValidationError("This sentence has been deleted.")
+        seen = stored.wording_in(edition)
+        wording, is_rewritten = _rewritten(seen, typed)
+        if stored.wording not in (seen, wording):
+            raise ValidationError(
+                "This sentence was changed while you had it open, so nothing was saved. "
+                "Its links are now shown as they stand. Check them, and save again."
+            )
+        are_links_the_teachers = _link_set(seen._replace(links=typed.links)) != _link_set(seen)
+        if are_links_the_teachers:
+            stored.awaits_links = False
+        if starts_paragraph is not None:
+            stored.starts_paragraph = starts_paragraph
+        stored.doubt = ""
+        editions.revise(text.course, {stored: wording})
+        is_due = stored.awaits_links or (is_rewritten and not are_links_the_teachers)
+        if wording.english and (relink or is_due):
+            request_links(text, own)
+
+
+def delete(sentence: Sentence) -> None:
+    try:
+        with editions.editing(sentence.text.course):
+            if sentence.starts_paragraph:
+                following = sentence.text.sentences.filter(pk__gt=sentence.pk)[:1]
+                Sentence.objects.filter(pk__in=following).update(starts_paragraph=True)
+            sentence.delete()
+    except RestrictedError as error:
+        raise ValidationError("Learners have played this sentence, so it stays.") from error
+
+
+def settle_reports(sentence: Sentence, token: int | None, newest: int) -> None:
+    """Those about one word, or about the whole sentence, up to the newest that the teacher saw."""
+    sentence.reports.filter(settled_at=None, token=token, pk__lte=newest).update(
+        settled_at=timezone.now()
+    )
+
+
+def _rewritten(seen: Wording, typed: Wording) -> tuple[Wording, bool]:
+    """The new wording, and whether too few links survive in it."""
+    foreign, english = _tokens(seen.foreign, typed.foreign), _tokens(seen.english, typed.english)
+    if not foreign:
+        raise ValidationError("The foreign sentence has no words.")
+    links = _link_set(seen._replace(links=typed.links))
+    if (foreign, english) == (seen.foreign.split(), seen.english.split()):
+        is_untouched = links == _link_set(seen)
+        return seen if is_untouched else seen._replace(links=format_links(links)), False
+    left, right = (
+        successors(seen.foreign.split(), foreign),
+        successors(seen.english.split(), english),
+    )
+    kept = [(i, j) for i, j in links if left[i] and right[j]]
+    carried = format_links(
+        (new_i, new_j) for i, j in kept for new_i in left[i] for new_j in right[j]
+    )
+    is_rewritten = len(kept) <= _LEAST_SHARE_KEPT * len(links)
+    return Wording(" ".join(foreign), " ".join(english), carried), is_rewritten
+
+
+def _tokens(seen: str, typed: str) -> list[str]:
+    """If only its spacing differs, the side keeps the tokens that it was imported with."""
+    tokens = tokenise(typed)
+    if typed.split() in (seen.split(), as_written(seen).split()) or tokens == tokenise(seen):
+        return seen.split()
+    if not fits(tokens):
+        raise ValidationError(
+            f"A sentence may have at most {MAX_TOKENS} words and punctuation marks, "
+            f"and {MAX_SENTENCE_LENGTH:,} characters."
+        )
+    return tokens
+
+
+def _link_set(wording: Wording) -> set[Link]:
+    try:
+        return set(Bitext(*wording).links)
+    except BadSentence as problem:
+        raise ValidationError(str(problem)) from problem

@@ -1,0 +1,96 @@
+"""The job that drafts a text's missing translations and links its words."""
+
+from collections.abc import Callable, Sequence
+
+from django.conf.locale import LANG_INFO
+from django.db.models import QuerySet
+
+from comprehension.apps import KIND
+from comprehension.engine.linking import link_pairs
+from comprehension.engine.tokens import as_written, format_links, tokenise
+from comprehension.models import Sentence, Text
+from comprehension.models.texts import Doubt, Wording, fits
+from comprehension.texts import editions
+from comprehension.texts.registration import LINK_JOB
+from language.downloads import DownloadError
+from language.pretrained import released_after
+from language.translation import translate, translator_name
+from lms import jobs
+from lms.models import Course, Job, Predictor
+
+_DRAFTING_SHARE = 0.8
+
+
+def request_links(text: Text, sentences: QuerySet[Sentence]) -> None:
+    with editions.editing(text.course):
+        if sentences.update(awaits_links=True):
+            jobs.enqueue(LINK_JOB, Predictor.objects.of(text.course, KIND), part=text.pk)
+
+
+def newest_job(course: Course, kind: str, part: int = 0) -> Job | None:
+    return Job.objects.filter(predictor__in=course.predictors.all(), kind=kind, part=part).first()
+
+
+def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
+    course = Course.objects.get(pk=job.predictor.object_id)
+    waiting = Sentence.objects.filter(text=job.part, awaits_links=True)
+    sentences = list(waiting)
+    # No learner meets a model's translation before the teacher could look at it.
+    untranslated = list(waiting.filter(english="", text__is_published=False))
+    drafts, undone = {}, None
+    with released_after():
+        try:
+            drafts = _drafts(course, untranslated, report)
+        except DownloadError:
+            undone = jobs.Undone(
+                f"The translation model {translator_name(course.language)} is not available. Type "
+                "the missing translations yourself, or ask whoever runs this site to name another "
+                "model in LINGAUGE_TRANSLATOR."
+            )
+        english = {s: words for s in sentences if (words := drafts.get(s, s.english))}
+        pairs = [(sentence.foreign.split(), words.split()) for sentence, words in english.items()]
+        began, found = _DRAFTING_SHARE * bool(drafts), {}
+        report("Linking words", began)
+        for sentence, linked in zip(english, link_pairs(pairs), strict=True):
+            found[sentence] = linked
+            report("Linking words", began + (1 - began) * len(found) / len(pairs))
+
+    def store() -> jobs.Undone | None:
+        read = {sentence.pk: sentence.wording for sentence in sentences}
+        with editions.editing(course):
+            wordings = {}
+            # The teacher's edits since then stand.
+            for sentence in (s for s in waiting.all() if s.wording == read.get(s.pk)):
+                sentence.awaits_links, wordings[sentence] = False, sentence.wording
+                if linked := found.get(sentence):
+                    links = format_links(linked.links)
+                    wordings[sentence] = Wording(sentence.foreign, english[sentence], links)
+                    if sentence in drafts:
+                        sentence.doubt = Doubt.DRAFTED
+                    elif linked.is_doubtful:
+                        sentence.doubt = sentence.doubt or Doubt.UNLIKE
+            editions.revise(course, wordings)
+        return undone
+
+    return store
+
+
+def language_name(code: str) -> str:
+    """In English, or the code itself if it is a rare one."""
+    return str(LANG_INFO.get(code.split("-")[0], {}).get("name", code))
+
+
+def _drafts(
+    course: Course, sentences: Sequence[Sentence], report: jobs.Report
+) -> dict[Sentence, str]:
+    drafts: dict[Sentence, str] = {}
+    if not sentences:
+        return drafts
+    report("Drafting the translation", 0)
+    foreign = [as_written(sentence.foreign) for sentence in sentences]
+    translations = translate(foreign, course.language, language_name(course.language))
+    for sentence, translation in zip(sentences, translations, strict=True):
+        tokens = tokenise(translation)
+        drafts[sentence] = " ".join(tokens) if fits(tokens) else ""
+        report("Drafting the translation", _DRAFTING_SHARE * len(drafts) / len(sentences))
+    return drafts

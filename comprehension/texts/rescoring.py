@@ -1,0 +1,123 @@
+"""Marks past guesses again after an edit. What a submission showed and revealed stays as it is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Model
+
+from comprehension import play
+from comprehension.engine.bitext import Bitext
+from comprehension.engine.game import mark_guesses
+from comprehension.engine.rubric import Feedback
+from comprehension.insights.tallies import recount
+from comprehension.models import Guess, Hit, Sentence, Submission
+from lms import jobs
+from lms.models import Job
+
+_STAGE = "Marking past guesses again"
+# Learners wait while a batch is written, so it is short.
+_HITS_AT_ONCE = 200
+_LEARNERS_AT_ONCE = 50
+
+
+class _Mark(NamedTuple):
+    reference: str
+    normal: str
+    feedback: str
+    points: float
+
+
+class _Stored(NamedTuple):
+    submission: int
+    pk: int
+    token: int
+    typed: str
+    mark: _Mark
+
+
+def rescore(job: Job, report: jobs.Report) -> Callable[[], None]:
+    """Each batch is saved by itself, and doing one twice changes nothing."""
+    sentences = list(Sentence.objects.filter(text__course=job.predictor.object_id).unmarked())
+    learners: set[int] = set()
+    for done, sentence in enumerate(sentences):
+        hits = list(sentence.hits.order_by("pk").values_list("pk", "learner"))
+        learners.update(learner for _, learner in hits)
+        for start in range(0, len(hits), _HITS_AT_ONCE):
+            report(_STAGE, 0.5 * (done + start / len(hits)) / len(sentences))
+            _rescore_hits(sentence, [pk for pk, _ in hits[start : start + _HITS_AT_ONCE]])
+    # All of them, since an attempt that broke off may have changed marks and not yet recounted.
+    ordered = sorted(learners)
+    for start in range(0, len(ordered), _LEARNERS_AT_ONCE):
+        report(_STAGE, 0.5 + 0.5 * start / len(ordered))
+        recount(ordered[start : start + _LEARNERS_AT_ONCE])
+
+    def store() -> None:
+        # One that was edited meanwhile stays unmarked, and that edit has queued another job.
+        for sentence in sentences:
+            unchanged = Sentence.objects.filter(pk=sentence.pk, edition=sentence.edition)
+            unchanged.update(marked_edition=sentence.edition)
+
+    return store
+
+
+def _rescore_hits(sentence: Sentence, hits: Sequence[int]) -> None:
+    guesses = Guess.objects.filter(submission__hit__in=hits).order_by("submission", "pk")
+    rows = guesses.values_list("submission", "pk", "token", "typed", *_Mark._fields)
+    stored = (_Stored(*row[:4], _Mark(*row[4:])) for row in rows)
+    marks, totals = [], []
+    for submission, group in groupby(stored, key=lambda guess: guess.submission):
+        old = list(group)
+        new = _marked(sentence.bitext, old)
+        if changes := [(g.pk, mark) for g, mark in zip(old, new, strict=True) if mark != g.mark]:
+            marks += changes
+            totals.append((submission, (round(sum(mark.points for mark in new), 2),)))
+    with transaction.atomic():
+        if play.hold(sentence):
+            _write(Guess, _Mark._fields, marks)
+            _write(Submission, ["points"], totals)
+            _add_up(hits)
+            _carry_on(sentence, hits)
+
+
+def _marked(bitext: Bitext, guesses: Sequence[_Stored]) -> list[_Mark]:
+    """A word that has lost its link keeps the reference that it was asked by, and costs nothing."""
+    typed = {guess.token: guess.typed for guess in guesses if guess.token in bitext.boxes}
+    fresh = {
+        guess.token: _Mark(guess.reference, guess.normal, guess.feedback, guess.points)
+        for guess in mark_guesses(bitext, typed)
+    }
+    return [fresh.get(g.token) or g.mark._replace(points=max(g.mark.points, 0)) for g in guesses]
+
+
+def _add_up(hits: Sequence[int]) -> None:
+    totals: dict[int, float] = defaultdict(float)
+    for hit, points in Submission.objects.filter(hit__in=hits).values_list("hit", "points"):
+        totals[hit] += points
+    _write(Hit, ["points"], ((hit, (round(total, 2),)) for hit, total in totals.items()))
+
+
+def _carry_on(sentence: Sentence, hits: Sequence[int]) -> None:
+    """In an open HIT, a guess that is now right fills its box, and one now wrong opens it."""
+    open_hits = list(sentence.hits.filter(pk__in=hits, finished_at=None))
+    right = Guess.objects.filter(submission__hit__in=open_hits, feedback=Feedback.CORRECT)
+    solved: dict[int, dict[int, str]] = defaultdict(dict)
+    for pk, token, normal in right.values_list("submission__hit", "token", "normal"):
+        if token in sentence.bitext.boxes:
+            solved[pk][token] = normal
+    for hit in open_hits:
+        shown = hit.macaronic()
+        shown.solved = solved[hit.pk]
+        play.advance(hit, shown, [])
+    Hit.objects.bulk_update(open_hits, play.PROGRESS)
+
+
+def _write(model: type[Model], fields: Sequence[str], rows: Iterable[tuple[int, Any]]) -> None:
+    """Many rows get the same values, so one statement for each is far quicker than bulk_update."""
+    alike = defaultdict(list)
+    for pk, values in rows:
+        alike[values].append(pk)
+    for values, pks in alike.items():
+        model._default_manager.filter(pk__in=pks).update(**dict(zip(fields, values, strict=True)))

@@ -1,0 +1,123 @@
+"""The page on which a teacher corrects one sentence."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_http_methods, require_POST
+
+from comprehension.engine.tokens import as_written, format_links
+from comprehension.models import Sentence
+from comprehension.models.texts import Wording
+from comprehension.texts import correcting, review, synonyms
+from comprehension.texts.forms import SentenceForm, SettleForm, SynonymForm, cleaned
+from comprehension.texts.preparing import language_name
+from language.lexicon import words_in
+from lms.access import course_for, instructed_course
+from lms.models import Course
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
+    course = course_for(request, slug)
+    sentence = _fetch(course, sentence_id)
+    order = list(sentence.text.sentences.values_list("pk", flat=True))
+    place = order.index(sentence.pk)
+    following = order[place + 1] if place + 1 < len(order) else None
+
+    form = SentenceForm(request.POST if request.method == "POST" else None, initial=_form(sentence))
+    if form.is_valid():
+        try:
+            _save(sentence, form.cleaned_data, request.POST.get("do") == "relink")
+        except ValidationError as refusal:
+            # What was typed is kept. So are the links, unless they count another edition's words.
+            sentence, data = _fetch(course, sentence_id), request.POST.dict()
+            if sentence.wording_in(form.cleaned_data["edition"]) != sentence.wording:
+                data |= {name: _form(sentence)[name] for name in ("edition", "links")}
+            form = SentenceForm(data)
+            form.add_error(None, refusal.messages)
+        else:
+            messages.success(request, f"Sentence {place + 1} is saved.")
+            if request.POST.get("do") != "next":
+                return redirect(sentence)
+            return redirect("sentence", slug, following) if following else redirect(sentence.text)
+
+    form.fields["foreign"].label = language_name(course.language)
+    form.fields["foreign"].widget.attrs["lang"] = course.language
+    bitext, wrong = sentence.bitext, synonyms.commonest_wrong_guesses(sentence)
+    context = {
+        "course": course,
+        "text": sentence.text,
+        "sentence": sentence,
+        "form": form,
+        "number": place + 1,
+        "total": len(order),
+        "previous": order[place - 1] if place else None,
+        "following": following,
+        "is_played": sentence.hits.exists(),
+        "foreign": [(token, bool(words_in(token))) for token in bitext.foreign],
+        "english": [(token, bool(words_in(token))) for token in bitext.english],
+        "answers": [
+            (box, bitext.foreign[box], reference, bitext.synonyms.get(box, ()), wrong[box])
+            for box, reference in bitext.references().items()
+        ],
+        "complaints": review.complaints(sentence),
+        **review.work_on(sentence.text),
+    }
+    status = 400 if form.errors else 200
+    return render(request, "comprehension/texts/sentence.html", context, status=status)
+
+
+@require_POST
+@login_required
+def change(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
+    sentence = _fetch(instructed_course(request, slug), sentence_id)
+    try:
+        match request.POST.get("do"):
+            case "accept" | "remove" as action:
+                given = cleaned(SynonymForm(request.POST))
+                operation = synonyms.accept if action == "accept" else synonyms.remove
+                count = operation(sentence, given["token"], given["word"])
+                messages.success(
+                    request,
+                    f"“{given['word']}” {'now' if action == 'accept' else 'no longer'} counts for "
+                    f"“{sentence.bitext.foreign[given['token']]}”, "
+                    f"in {count:,} sentence{pluralize(count)}.",
+                )
+            case "settle":
+                correcting.settle_reports(sentence, **cleaned(SettleForm(request.POST)))
+                messages.success(request, "Settled.")
+            case "delete":
+                correcting.delete(sentence)
+                messages.success(request, "The sentence is deleted.")
+                return redirect(sentence.text)
+    except ValidationError as refusal:
+        messages.error(request, " ".join(refusal.messages))
+    return redirect("sentence", slug, sentence_id)
+
+
+def _fetch(course: Course, sentence_id: int) -> Sentence:
+    sentences = Sentence.objects.filter(text__course=course).select_related("text__course")
+    return get_object_or_404(sentences, pk=sentence_id)
+
+
+def _form(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "edition": sentence.edition,
+        "foreign": as_written(sentence.foreign),
+        "english": as_written(sentence.english),
+        "links": format_links(sentence.bitext.links),
+        "starts_paragraph": sentence.starts_paragraph,
+    }
+
+
+def _save(sentence: Sentence, given: dict[str, Any], relink: bool) -> None:
+    typed = Wording(*(given[name] for name in Wording._fields))
+    correcting.correct(
+        sentence, given["edition"], typed, starts_paragraph=given["starts_paragraph"], relink=relink
+    )

@@ -1,0 +1,81 @@
+"""Adds, publishes, withdraws and deletes a course's texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, RestrictedError
+from django.utils.text import Truncator
+
+from comprehension.engine.tokens import as_written
+from comprehension.models import Sentence, Text
+from comprehension.texts import editions
+from comprehension.texts.preparing import newest_job, request_links
+from comprehension.texts.registration import LINK_JOB
+from lms.models import Course
+
+_LONGEST_TITLE = 200
+
+
+def add(course: Course, title: str, sentences: Sequence[Sentence]) -> tuple[Text, bool]:
+    """The unpublished text and True, or False with the text that already has these words."""
+    with editions.editing(course):
+        if twin := _twin(course, sentences):
+            # Pasting it again with a translation is the quickest cure for having none.
+            is_untranslated = not twin.sentences.exclude(english="").exists()
+            if not (is_untranslated and any(sentence.english for sentence in sentences)):
+                return twin, False
+            title = title or twin.title
+            delete(twin)
+        title = title or Truncator(as_written(sentences[0].foreign)).words(6)
+        text = course.texts.create(title=title[:_LONGEST_TITLE], is_published=False)
+        for sentence in sentences:
+            sentence.text = text
+        editions.create(course, sentences)
+        link_the_rest(text)
+    return text, True
+
+
+def link_the_rest(text: Text) -> None:
+    """It also takes up whatever a failed job has left."""
+    request_links(text, text.sentences.filter(Q(links="") | Q(awaits_links=True)))
+
+
+def mark_checked(text: Text) -> None:
+    with editions.editing(text.course):
+        text.sentences.update(doubt="")
+
+
+def publish(text: Text) -> None:
+    with editions.editing(text.course):
+        if (job := newest_job(text.course, LINK_JOB, text.pk)) and job.is_active:
+            raise ValidationError("Its words are still being linked. Publish it once they are.")
+        if not text.sentences.filter(is_playable=True).exists():
+            raise ValidationError("It needs at least one sentence with a translation and links.")
+        Text.objects.filter(pk=text.pk).update(is_published=True)
+
+
+def withdraw(text: Text) -> None:
+    Text.objects.filter(pk=text.pk).update(is_published=False)
+
+
+def delete(text: Text) -> None:
+    try:
+        with editions.editing(text.course):
+            text.delete()
+    except RestrictedError as error:
+        raise ValidationError("Learners have played this text. Withdraw it instead.") from error
+
+
+def _twin(course: Course, sentences: Sequence[Sentence]) -> Text | None:
+    stored: dict[int, list[str]] = defaultdict(list)
+    for text, foreign in Sentence.objects.filter(text__course=course).values_list(
+        "text", "foreign"
+    ):
+        stored[text].append(foreign)
+    wanted = _unspaced(sentence.foreign for sentence in sentences)
+    return course.texts.filter(pk__in=[t for t in stored if _unspaced(stored[t]) == wanted]).first()
+
+
+def _unspaced(sentences: Iterable[str]) -> str:
+    return "".join(sentences).replace(" ", "")
