@@ -28,7 +28,7 @@ def _trained(django_db_setup, django_db_blocker):
         course = Course.objects.create(slug="german", title="German 1", language="de")
         import_sentences(course, STORIES[:24], "Stories")
         # The last learner plays nine HITs, one too few for a cluster.
-        simulate(course, 17, 17 * 10 - 1, seed=0, report=lambda *_: None)
+        simulate(course, 17, 17 * 10 - 1, seed=1, report=lambda *_: None)
         command("train", "comprehension", "--course=german")
         assert not Evaluation.objects.exists()  # The command leaves that to the workers.
         work()
