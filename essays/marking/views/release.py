@@ -19,6 +19,15 @@ from lms import spreadsheets
 from lms.cohorts import Cohort
 from lms.paging import page_of
 
+_TITLES = {
+    "all": "All",
+    "marks": "Yours to release",
+    "estimates": "Estimates",
+    "unready": "Need your mark",
+    "released": "Released",
+    "changed": "Changed",
+}
+
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
@@ -38,14 +47,13 @@ def release(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRespon
     }
     show = wanted if lists.get(wanted := request.GET.get("show", "")) else "all"
     page = page_of(request, lists[show])
-    titles = "All", "Yours to release", "Estimates", "Need your mark", "Released", "Changed"
     context = {
         "course": cohort.course,
         "cohort": cohort,
         "assignment": assignment,
         "scale": assignment.scale,
         "lists": lists,
-        "tabs": [(n, title, len(lists[n])) for n, title in zip(lists, titles, strict=True)],
+        "tabs": [(name, title, len(lists[name])) for name, title in _TITLES.items()],
         "show": show,
         "page": page,
         "has_ticks": any(each.is_due for each in page),

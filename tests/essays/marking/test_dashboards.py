@@ -46,8 +46,11 @@ def test_only_instructors_release(assignment, learner, outsider, staff):
 
 
 def test_an_empty_assignment_says_how_essays_arrive(teacher, assignment):
-    page = teacher.get(address("assignment", assignment)).text
-    assert f"http://testserver{address('write', assignment)}" in page
+    url, link = address("assignment", assignment), f"testserver{address('write', assignment)}"
+    assert link not in teacher.get(url).text  # It would lead learners nowhere.
+    assignment.is_written_here = True
+    assignment.save()
+    assert link in teacher.get(url).text
 
 
 def test_the_assignment_shows_progress_intervals_flags_and_lateness(teacher, assignment, learner):
