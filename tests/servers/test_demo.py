@@ -70,16 +70,18 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.get_by_role("link", name="Open the dashboard").click()
         page.locator("#clusters .card").first.wait_for()
         assert page.locator("#clusters .card").count() == 4
-        assert page.locator("#essays tbody tr").count() == 30
-        page.get_by_role("link", name="Phones at school").click()
-        assert page.locator("#essays").get_by_text("Flagged:").count() >= 2
-        page.get_by_role("link", name="My town").click()
+        assignments = f"{demo.url}/courses/demo/essays/assignments"
+        page.goto(f"{assignments}/memorable-journey/")
+        assert page.locator("#ranking tbody tr").count() == 30
+        page.goto(f"{assignments}/phones-at-school/")
+        assert page.locator("#ranking").get_by_text("Flagged:").count() >= 2
+        page.goto(f"{assignments}/my-town/")
         page.get_by_role("link", name="Mark this one next").click()
         page.get_by_text("Place in the class").wait_for()
         page.get_by_label("Overall").fill("b1")
         page.keyboard.press("Enter")
         page.get_by_text("Here is the next one to mark.").wait_for()
-        page.get_by_role("link", name="← Sample course").click()
+        page.get_by_role("link", name="Learners", exact=True).click()
         page.locator("#class").get_by_role("link", name="Simulated learner 002").click()
         page.get_by_text("from model version 1").wait_for()
 
