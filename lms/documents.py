@@ -14,7 +14,10 @@ from lms.decoding import decode
 
 MOST_BYTES = 10 * 2**20
 _MOST_MARKUP_BYTES = 4 * 2**20
-_MOST_TAGS = 100_000
+# The parsers' time grows faster than the number of tags. Word writes several for each of HTML's.
+_MOST_TAGS = 20_000
+_MOST_WORD_TAGS = 100_000
+_TOO_MANY_TAGS = "It holds too much formatting. Save it as plain text."
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", "object", "xml"}
 _BLOCKS = {
@@ -43,7 +46,7 @@ def html_text(markup: str | bytes) -> str:
 
     source = decode(markup) if isinstance(markup, bytes) else markup
     if source.count("<") > _MOST_TAGS:
-        raise ValidationError("It holds too much formatting. Save it as plain text.")
+        raise ValidationError(_TOO_MANY_TAGS)
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         page = BeautifulSoup(source, "html.parser")
     pieces = []
@@ -96,7 +99,7 @@ def _docx_text(data: bytes) -> str:
 
 def _markup_alone(docx: bytes) -> BytesIO:
     """A copy without pictures, so that all that can be unpacked from it has been measured."""
-    copy = BytesIO()
+    copy, tags = BytesIO(), 0
     with ZipFile(BytesIO(docx)) as source, ZipFile(copy, "w") as target:
         parts = [part for part in source.infolist() if part.filename.endswith((".xml", ".rels"))]
         if sum(part.file_size for part in parts) > _MOST_MARKUP_BYTES:
@@ -107,6 +110,9 @@ def _markup_alone(docx: bytes) -> BytesIO:
             if b"<!ENTITY" in markup.replace(b"\0", b""):
                 raise ValueError("Word writes no entities, and they can expand without end.")
             target.writestr(part.filename, markup)
+            tags += markup.count(b"<")
+    if tags > _MOST_WORD_TAGS:
+        raise ValidationError(_TOO_MANY_TAGS)
     return copy
 
 

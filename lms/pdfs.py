@@ -23,7 +23,7 @@ from pdfminer.pdftypes import LITERALS_ASCII85_DECODE, PDFStream, stream_value
 MOST_PAGES = 50
 _MOST_CHARACTERS = 100_000
 _MOST_UNPACKED_BYTES = 32 * 2**20  # Fonts count, and pictures do not.
-_MOST_DRAWING_BYTES = 3 * 2**20
+_MOST_DRAWING_BYTES = 2 * 2**20
 _TOO_MUCH = "It holds far more than an essay needs. Save it again without drawings."
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,2}[-– ]*((of|/) ?\d{1,2})?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:…]['\"’”»)]*$")
@@ -89,6 +89,9 @@ class _Reader(PDFPageAggregator):
         if self.characters > _MOST_CHARACTERS:
             raise ValidationError(f"It has more than {_MOST_CHARACTERS:,} characters.")
         return super().render_char(*arguments)
+
+    def paint_path(self, *arguments: Any) -> None:
+        """Shapes hold no text, and laying them out is slow."""
 
     def handle_undefined_char(self, font: Any, cid: int) -> str:
         return ""

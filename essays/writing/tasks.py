@@ -13,7 +13,7 @@ class State(Enum):
     """Its words, the class of its tag, and why nothing can be handed in, if so."""
 
     NOT_OPEN = "Not open yet", "", "This assignment is not open yet."
-    TO_WRITE = "Not started", "", ""
+    TO_WRITE = "To write", "", ""
     DRAFTED = "Draft, not handed in", "close", ""
     OVERDUE = "Overdue", "wrong", ""
     CLOSED = "Closed", "wrong", "The due date has passed. Ask your teacher if you need more time."

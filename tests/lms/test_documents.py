@@ -47,7 +47,8 @@ REFUSED = {
     ),
     "swollen.docx": (docx("a" * 5_000_000), "unpacks to more"),
     "entities.docx": (docx("Hello", prolog='<!DOCTYPE d [<!ENTITY a "b">]>'), "damaged"),
-    "tags.html": (b"<b>" * 100_001, "too much formatting"),
+    "tags.html": (b"<b>" * 20_001, "too much formatting"),
+    "tags.docx": (docx(body="<w:p/>" * 100_000), "too much formatting"),
 }
 
 

@@ -48,9 +48,7 @@ class ScaleFields(forms.Form):
         for name, value in marks.items():
             setattr(scale, name, value)
         scale.clean()
-        usual = scale.span if scale.labels or scale.minimum else f"Out of {scale.maximum:g}"
-        parts = f" ({', '.join(scale.criteria)})" if criteria else ""
-        scale.title = self.cleaned_data["scale_title"] or (usual + parts)[:200]
+        scale.title = self.cleaned_data["scale_title"] or _usual_title(scale)
         return scale
 
     def own_marks(self, is_labelled: bool) -> dict[str, Any]:
@@ -62,12 +60,19 @@ class ScaleForm(ScaleFields):
     def __init__(self, data: Any, scale: Scale) -> None:
         initial = {name: f"{getattr(scale, name):.12g}" for name in ("minimum", "maximum", "step")}
         lines = (f"{name}: {about}" if about else name for name, about in scale.described_criteria)
-        initial |= {"scale_title": scale.title, "labels": "\n".join(scale.labels)}
+        # A name that was made from the scale is left blank, so that it follows the edit.
+        title = "" if scale.title == _usual_title(scale) else scale.title
+        initial |= {"scale_title": title, "labels": "\n".join(scale.labels)}
         super().__init__(data, initial=initial | {"criteria": "\n".join(lines)})
         self.scale = scale
 
     def save(self) -> None:
         self.describe(self.scale, self.own_marks(bool(self.scale.labels))).save()
+
+
+def _usual_title(scale: Scale) -> str:
+    marks = scale.span if scale.labels or scale.minimum else f"Out of {scale.maximum:.12g}"
+    return f"{marks} ({', '.join(scale.criteria)})"[:200] if scale.criteria else marks
 
 
 def _lines(text: str) -> list[str]:

@@ -1,10 +1,13 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from essays.marking.marks import set_comment, set_mark
 from essays.models import Essay, Release
+from essays.scoring import _held_out
 from essays.writing.handing_in import Original, store_essay, versions_of
-from essays.writing.merging import before_merge
+from lms.models import ModelVersion
+from lms.people.merging import merge
 from tests.essays.classroom import write
 from tests.essays.writing.pages import COURSE, days
 
@@ -32,6 +35,15 @@ def test_a_marked_or_released_essay_is_not_replaced(assignment, is_released):
     assert store_essay(assignment, essay.learner, "My trip.", by=None)[1] == "unchanged"
     with pytest.raises(ValidationError, match="has been marked"):
         store_essay(assignment, essay.learner, "Another.", by=None)
+
+
+def test_a_held_out_score_is_not_carried_over_to_a_new_text(assignment):
+    kept, replaced = write(assignment, "One."), write(assignment, "Two.")
+    store_essay(assignment, kept.learner, "One, again.", by=None)
+    findings = {"held_out_scores": {str(kept.pk): 11, str(replaced.pk): 12}}
+    trained = ModelVersion(findings=findings, created_at=timezone.now())
+    store_essay(assignment, replaced.learner, "Two, again.", by=None)
+    assert list(_held_out(trained)) == [kept.pk]
 
 
 def test_an_original_is_only_ever_an_attachment(teacher, assignment, learner):
@@ -70,9 +82,7 @@ def test_a_merge_keeps_the_marked_or_later_essay_and_all_writing(
     for number, each in enumerate([learner, old.learner], start=1):
         assignment.drafts.create(learner=each, text=f"Draft {number}")
         latest = assignment.extensions.create(learner=each, due_at=days(number))
-    before_merge(learner, old.learner)
-    for rows in (assignment.essays, assignment.drafts, assignment.extensions):
-        rows.update(learner=learner)
+    merge(learner, old.learner)
     essay = learner.essays.get()
     assert (texts(essay), essay.text, essay.version) == (expected, expected[0], 3)
     assert essay.versions.get(number=essay.comment.essay_version).text == "Old"
@@ -82,7 +92,7 @@ def test_a_merge_keeps_the_marked_or_later_essay_and_all_writing(
 def test_two_marked_essays_stop_a_merge(assignment):
     first, second = write(assignment, "One.", 12), write(assignment, "Two.", 14)
     with pytest.raises(ValidationError, match=r"A journey.*Take away the mark"):
-        before_merge(first.learner, second.learner)
+        merge(first.learner, second.learner)
     set_mark(second, None, by=None)
-    before_merge(first.learner, second.learner)
+    merge(first.learner, second.learner)
     assert Essay.objects.get() == first
