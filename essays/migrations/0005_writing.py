@@ -4,9 +4,10 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 
-def date_existing_essays(apps, schema_editor):
+def date_existing_essays(apps: StateApps, schema_editor: object) -> None:
     apps.get_model("essays", "Essay").objects.update(handed_in_at=models.F("created_at"))
 
 

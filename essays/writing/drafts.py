@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from essays.models import Assignment
-from essays.models.writing import Draft
 from essays.writing.handing_in import clean_text, lock_work_of
 from lms.models import Learner
 
@@ -72,11 +71,11 @@ def discard_draft(assignment: Assignment, learner: Learner, draft_id: int) -> No
 
 
 def _write(assignment: Assignment, learner: Learner, text: str) -> None:
-    current = {"assignment": assignment, "learner": learner, "is_set_aside": False}
+    current = assignment.drafts.filter(learner=learner, is_set_aside=False)
     if digest(text) == digest(_handed_in(assignment, learner)):
-        Draft.objects.filter(**current).delete()
+        current.delete()
     else:
-        Draft.objects.update_or_create(defaults={"text": text}, **current)
+        current.update_or_create({"text": text}, assignment=assignment, learner=learner)
 
 
 def _handed_in(assignment: Assignment, learner: Learner) -> str:

@@ -13,9 +13,9 @@ from lms.models import Learner
 
 
 class MomentField(forms.DateTimeField):
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, required: bool = False, **options: Any) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-        super().__init__(**{"required": False, "widget": widget} | options)
+        super().__init__(required=required, widget=widget, **options)
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)
