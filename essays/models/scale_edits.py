@@ -46,7 +46,8 @@ def refuse_change_of_meaning(old: "Scale", new: "Scale") -> None:
             "Make a new scale."
         )
 
-    in_use = {name for row in (*marks, *released) for name in row[-1]}
+    in_use = {name for _, _, criteria in marks for name in criteria}
+    in_use |= {name for _, criteria in released for name in criteria}
     in_use |= {part["name"] for m in models for part in m.get("criteria", []) if part["essays"]}
     if lost := sorted(in_use - set(new.criteria)):
         raise ValidationError(

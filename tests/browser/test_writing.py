@@ -66,6 +66,7 @@ def test_an_essay_from_being_set_to_its_mark(visit, instructor, course, learner)
         inspect(teacher, f"assignment-{end}")
 
     page = visit(learner.user, "/")
+    inspect(page, "own-essays")
     page.get_by_role("link", name="Journey").click()
     write(page, "It’s a well-known road.")
     expect(page.locator("#length")).to_have_text("4 words")
