@@ -55,15 +55,16 @@ def cells(
     last_clues: Sequence[Clue],
     typed: dict[int, str],
 ) -> list[Cell]:
-    bitext, by_token = sentence.bitext, defaultdict(list)
+    bitext, by_word = sentence.bitext, defaultdict(list)
     for tried in tries:
-        by_token[tried.guess.token].append(tried)
+        # The teacher may since have put another word in that place.
+        by_word[tried.guess.token, tried.guess.foreign].append(tried)
     clued = {(clue.kind, clue.foreign) for clue in last_clues}
     changed = sentence.translated | (MacaronicSentence.start(bitext).movable - sentence.movable)
 
     found: list[Cell] = []
     for token, run in groupby(sentence.pieces(), key=lambda piece: piece.token):
-        pieces, own = list(run), by_token[token]
+        pieces, own = list(run), by_word[token, bitext.foreign[token]]
         cell = Cell(pieces[0].kind, token, prose(piece.text for piece in pieces), tries=own)
         if found and _CLOSING.fullmatch(cell.text):  # It must not wrap to a line of its own.
             found[-1].punctuation += cell.text
@@ -80,7 +81,7 @@ def cells(
             if number in sentence.translated:
                 cell.kind, cell.under = "translated", foreign
                 cell.just_translated = ("translation", foreign) in clued
-                cell.tries = [tried for i in tokens for tried in by_token[i][-1:]]
+                cell.tries = [tried for i in tokens for tried in by_word[i, bitext.foreign[i]][-1:]]
         found.append(cell)
     return found
 

@@ -17,7 +17,6 @@ from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
 from comprehension.game import board, reports
 from comprehension.game.panels import totals
 from comprehension.models import Guess, Hit
-from comprehension.reading.next_sentence import next_sentence
 from lms.access import own_enrolment
 
 _ALREADY_PLAYED = (
@@ -29,15 +28,11 @@ _ALREADY_PLAYED = (
 @login_required
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     """The address to give learners. It leads to their open HIT, so visiting twice starts one."""
-    learner = own_enrolment(request, slug)
     try:
-        hit = play.start_hit(learner)
-        if _is_withdrawn(hit):
-            hit = play.start_hit(learner, next_sentence(learner))
+        return redirect(play.start_hit(own_enrolment(request, slug)))
     except ValidationError as refusal:
         messages.info(request, " ".join(refusal.messages))
         return redirect("home")
-    return redirect(hit)
 
 
 @require_http_methods(["GET", "POST"])
@@ -111,7 +106,7 @@ def _round(request: HttpRequest, hit: Hit) -> dict[str, Any]:
         "required": boxes_required(sentence),
         "max_length": MAX_GUESS_LENGTH,
         "foreign": board.prose(bitext.foreign),
-        "english": "" if hit.next_round else board.prose(bitext.english),
+        "english": "" if boxes else board.prose(bitext.english),
     }
 
 
@@ -120,6 +115,6 @@ def _report_form(hit: Hit) -> dict[str, Any]:
     waiting = hit.learner.reports.filter(sentence=hit.sentence, settled_at=None).order_by("pk")
     return {
         "reportable": words,
-        "reported": [words.get(token, "") for token in waiting.values_list("token", flat=True)],
+        "reported": ["" if r.token is None else words.get(r.token, "") for r in waiting],
         "max_note_length": reports.MAX_NOTE_LENGTH,
     }

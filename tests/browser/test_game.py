@@ -117,10 +117,10 @@ def test_a_double_submit_counts_once_and_a_second_tab_catches_up(visit, learner)
     expect_round(first, "Round 2")
     expect(first.get_by_role("alert")).to_have_count(0)
 
-    second.get_by_label("Hund").fill("hound")
+    second.get_by_label("frisches").fill("cool")
     second.keyboard.press("Enter")
     expect(second.get_by_role("alert")).to_contain_text("already played")
-    expect(second.get_by_label("Hund")).to_have_value("hound")
+    expect(second.get_by_label("frisches")).to_have_value("cool")
     assert Submission.objects.count() == 1
 
 

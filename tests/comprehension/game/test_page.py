@@ -80,6 +80,16 @@ def test_a_withdrawn_text_ends_its_hit_politely(client, hit, sentence):
     assert "no sentences" in client.get("/courses/german/play/", follow=True).text
 
 
+def test_a_hit_whose_last_box_the_teacher_unlinked_is_shown_as_finished(
+    client, hit, sentence, no_clues
+):
+    send(client, hit, 1, {1: "drinks", 2: "cold", 3: "milk"})
+    sentence.earlier, sentence.edition = {"0": sentence.wording}, 1
+    sentence.links = "0-0 1-1 2-2 3-3"
+    sentence.save()
+    assert "Next sentence" in text_of(client.get(hit.get_absolute_url()), ".board")
+
+
 def test_how_to_play_is_open_only_at_first(client, hit):
     assert '"aside" open' in client.get(hit.get_absolute_url()).text
     send(client, hit, 1, ANSWERS)
