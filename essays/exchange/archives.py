@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from lms import documents
 from lms.decoding import decode
 from lms.tables.rows import tidy
-from lms.tables.workbooks import ZIP_ERRORS
+from lms.zips import ZIP_ERRORS, unpack
 
 MOST_FILES = 3_000
 MOST_UNPACKED_BYTES = 2**30
@@ -83,10 +83,9 @@ def bytes_of(archive: ZipFile, entry: Entry) -> bytes:
     if member.file_size > documents.MOST_BYTES:
         raise ValidationError(f"“{entry.name}” is larger than {documents.MOST_BYTES >> 20} MB.")
     try:
-        with archive.open(member) as file:
-            return file.read(member.file_size)  # No more, whatever it would unpack to.
+        return unpack(archive, member)
     except ZIP_ERRORS as error:
-        raise ValidationError(f"“{entry.name}” is damaged, or needs a password.") from error
+        raise ValidationError(f"“{entry.name}” is damaged, oddly packed or locked.") from error
 
 
 def _path_of(member: ZipInfo) -> str:

@@ -15,13 +15,12 @@ from essays.models.results import Comment
 from essays.writing.handing_in import store_essay
 from lms.imports.columns import PERSON, Column, Columns, is_blank, person_in
 from lms.imports.matching import Match
-from lms.imports.people import ID, Person, digest
+from lms.imports.people import ID, TEXT, Person, digest
 from lms.imports.plans import Item, Plan, State, counted, tally
 from lms.tables import Row
 from lms.tables.rows import read_number
 
 MOST_ESSAYS = 2_000
-_TEXT = "text"  # The kind of key that finds the writer of an essay with no name.
 _COLUMNS = {
     "text": Column("Essay", "essay|essay text|full text|online text|response|answer"),
     "mark": Column("Mark", "score|grade|overall|points|level|total"),
@@ -61,7 +60,7 @@ class PastEssays(AssignmentImporter[Marked]):
         plan.items = list(map(self._item, columns.rows()))
         for text, writers in self.writers_of.items():
             for writer in writers:
-                self.directory.note((_TEXT, digest(text)), writer)
+                self.directory.note((TEXT, digest(text)), writer)
         self.identify(plan.items)
         self._disagreements = 0
         for item in plan.items:
@@ -141,7 +140,7 @@ class PastEssays(AssignmentImporter[Marked]):
         )
         if is_id and not person.keys:
             return replace(person, name="", id=person.name)
-        return person if person.name or person.keys else Person(number=(_TEXT, essay))
+        return person if person.name or person.keys else Person(number=(TEXT, essay))
 
     def _compare(self, item: Item[Marked]) -> None:
         text, mark, comment = item.content

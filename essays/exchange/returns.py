@@ -34,8 +34,7 @@ class Filling(NamedTuple):
 
 class Returns(AssignmentImporter[Filling]):
     kind = "gradebook"
-    action = "Download the filled file"
-    way_out = "Close"
+    is_download = True
     promise = "Only released marks are filled in. Every other cell stays as it is."
     newcomer = ""
     labels = AssignmentImporter.labels | {State.ADD: "Fill in", State.CHANGE: "Replace"}

@@ -137,7 +137,7 @@ class Submissions(AssignmentImporter[Work]):
             if held and not {held.text, *held.earlier}.isdisjoint(work.offered):
                 item.becomes(State.SAME, "One of these was imported before.")
             else:
-                item.becomes(State.QUESTION, "They handed in several files. Which is the essay?")
+                item.becomes(State.QUESTION, "They handed in several files.")
             return
         try:
             check_text(work.text)

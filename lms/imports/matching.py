@@ -7,11 +7,11 @@ from enum import IntEnum
 from typing import Any
 
 from lms.imports import names
-from lms.imports.people import EMAIL, ID, NAME, Directory, Key, Known, Person
+from lms.imports.people import EMAIL, ID, NAME, TEXT, Directory, Key, Known, Person
 from lms.models.imports import Alias
 
 NEW = "new"  # The teacher's answer for someone who is not in the course. Otherwise it is an ID.
-_CALLED = {ID: "ID", EMAIL: "email"}
+_CALLED = {ID: "ID", EMAIL: "email", NAME: "name", TEXT: "text"}
 
 
 class Grounds(IntEnum):
@@ -68,7 +68,7 @@ def question_clashes(matches: Sequence[Match], may_share: bool = False) -> None:
     for each in matches:
         if each.doubt:
             continue
-        spelling = min(names.spellings(each.person.name), default="")
+        spelling = each.person.spelling
         if each.learner:
             claims[each.learner.pk, spelling if may_share else ""].append(each)
         else:
@@ -88,6 +88,16 @@ def question_clashes(matches: Sequence[Match], may_share: bool = False) -> None:
                 each.question(f"{other.place} seems to be for {learner} too.")
 
 
+def question_namesakes(matches: Iterable[Match], everyone: Iterable[Person]) -> None:
+    """A name proves nothing if the file gives it to two people, even if one is not imported."""
+    bearers = defaultdict(set)
+    for person in everyone:
+        bearers[person.spelling].add(tuple(person.keys))
+    for each in matches:
+        if each.learner and each.grounds == Grounds.NAME and len(bearers[each.person.spelling]) > 1:
+            each.question("The file has two people of this name.")
+
+
 def remember(directory: Directory, settled: Iterable[tuple[Match, Known]]) -> None:
     """Store what the file calls each learner, so that no question is asked twice."""
     aliases = []
@@ -96,8 +106,8 @@ def remember(directory: Directory, settled: Iterable[tuple[Match, Known]]) -> No
         if found.grounds == Grounds.CHOSEN:
             keys.add(person.choice)
             for key in filter(None, [person.choice, person.number]):  # It corrects earlier ones.
-                earlier = [each.pk for each in directory.with_key(key) if each.pk != learner.pk]
-                Alias.objects.filter(learner__in=earlier, kind=key[0], value=key[1]).delete()
+                if earlier := [each.pk for each in directory.with_key(key) if each != learner]:
+                    Alias.objects.filter(learner__in=earlier, kind=key[0], value=key[1]).delete()
             if person.name not in ("", learner.name) and not directory.named(person.name):
                 keys.add((NAME, person.name))
         for kind, value in keys - learner.keys:
@@ -164,5 +174,5 @@ def _question_newcomer(found: Match, other: Match, claim: Key) -> None:
     own, others = dict(found.person.keys), dict(other.person.keys)
     are_told_apart = any(others.get(each, value) != value for each, value in own.items())
     if found.grounds != Grounds.CHOSEN and not (kind == NAME and are_told_apart):
-        called = _CALLED.get(kind, "name" if kind == NAME else "number")
-        found.question(f"{other.place} has the same {called}. Is this another person?")
+        called = _CALLED.get(kind, "number")
+        found.question(f"{other.place} has the same {called}.")

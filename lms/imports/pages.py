@@ -30,8 +30,8 @@ class UploadForm(forms.Form):
         self, request: HttpRequest, importer: type[Importer[Any]], label: str, accept: str
     ) -> None:
         is_sent = request.POST.get("kind") == importer.kind
-        sent = (request.POST, request.FILES) if is_sent else (None, None)
-        super().__init__(*sent, auto_id=f"{importer.kind}-%s")
+        data, files = (request.POST, request.FILES) if is_sent else (None, None)
+        super().__init__(data, files, auto_id=f"{importer.kind}-%s")
         self.importer, self.kind, self.user = importer, importer.kind, cast(User, request.user)
         self.fields["file"].label = label
         self.fields["file"].widget.attrs["accept"] = accept
@@ -105,7 +105,9 @@ def preview(
 
 
 def _options_form(request: HttpRequest, plan: Plan[Any], upload: Upload) -> forms.Form:
-    form = forms.Form(request.POST if request.method == "POST" else None, initial=upload.options)
+    form = forms.Form(
+        request.POST if request.method == "POST" else None, initial=upload.options, label_suffix=""
+    )
     if not form.is_bound or "options" in request.POST:  # The page for one item sends none.
         form.fields.update(plan.columns | plan.options)
     return form
@@ -152,6 +154,7 @@ def _listing(
             (state, importer.labels[state], counts[state]) for state in State if counts[state]
         ],
         "blocking": counts[State.PROBLEM] + counts[State.QUESTION],
+        "has_choices": any(item.state == State.QUESTION or item.alternatives for item in page),
         "unknown": sum(map(_is_unknown, plan.items)) if importer.newcomer else 0,
         "changes_nothing": not counts[State.ADD] and not counts[State.CHANGE],
         "page": page,

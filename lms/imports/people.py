@@ -17,6 +17,7 @@ from lms.people.learners import new_external_id
 
 # The kinds of alias. A choice is the teacher's word on one way of naming someone.
 ID, EMAIL, NAME, CHOICE, CANVAS = "id", "email", "name", "choice", "canvas"
+TEXT = "text"  # A digest of an essay, which is all that is known of an unnamed writer.
 _MADE_HERE = "lg-"  # As `new_external_id` begins.
 _NOT_IN_AN_ID = re.compile(r"^\W+|[^\w.@+:|=-]+")
 
@@ -48,8 +49,12 @@ class Person:
 
     @cached_property
     def choice(self) -> Key:
-        context = "" if self.keys else self.context
-        return CHOICE, digest(sorted(names.spellings(self.name)), self.keys, context)
+        return CHOICE, digest(sorted(names.spellings(self.name)), self.keys, self.context)
+
+    @cached_property
+    def spelling(self) -> str:
+        """The same for namesakes, unless Canvas has run a name together."""
+        return min(names.spellings(self.name), default="")
 
     def check(self) -> None:
         for what, text in {"name": self.name, "ID": self.id, "email": self.email}.items():

@@ -91,8 +91,7 @@ class Importer(ABC, Generic[T]):
     """One kind of file. An instance plans once, against the course as it is at that moment."""
 
     kind: ClassVar[str]
-    action: ClassVar[str] = "Import"
-    way_out: ClassVar[str] = "Cancel"
+    is_download: ClassVar[bool] = False
     promise: ClassVar[str] = "Nothing changes until you import it."
     most_bytes: ClassVar[int] = 20 * 2**20
     # What the teacher is offered for a person who is not in the course. Empty if nothing is.
@@ -137,7 +136,9 @@ class Importer(ABC, Generic[T]):
                 item.state = State.LEFT_OUT
             elif item.is_open and item.person:
                 item.match = matching.match(self.directory, item.person, item.place, answer)
-        matching.question_clashes([item.match for item in items if item.match], may_share)
+        matches = [item.match for item in items if item.match]
+        matching.question_clashes(matches, may_share)
+        matching.question_namesakes(matches, (item.person for item in items if item.person))
         for item in items:
             if item.match:
                 self.reconsider(item, item.match)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from django import forms
@@ -49,10 +50,12 @@ class Roster(Importer[Entry]):
                     item, item.learner, first_rows.setdefault(item.learner.pk, item.place)
                 )
             elif item.is_open:
-                entry = item.content
-                item.becomes(
-                    State.ADD, ", ".join(filter(None, [*entry.groups, entry.first_language]))
-                )
+                groups, language, _ = item.content
+                said = [
+                    groups and f"Joins {', '.join(groups)}.",
+                    language and f"Speaks {language}.",
+                ]
+                item.becomes(State.ADD, " ".join(map(str, filter(None, said))))
 
         named = [group for item in plan.items if item.is_open for group in item.content.groups]
         first_spellings = {group.casefold(): group for group in reversed(named)}
@@ -113,11 +116,13 @@ class Roster(Importer[Entry]):
                 "headings is known. Say which column is which, or add a header to the file."
             )
             return
+        # Moodle puts commas between a learner's groups, under a heading that is a plural.
         is_list = columns.heading("group").casefold().endswith(("s", "en", "i"))
         seen: Counter[tuple[str, ...]] = Counter()
         for row in columns.rows():
-            seen[cells := tuple(row.cells.values())] += 1
-            person = person_in(row, context=f"{row['group']} {row['first language']} {seen[cells]}")
+            if not (person := person_in(row)).keys:
+                seen[described := (person.spelling, row["group"], row["first language"])] += 1
+                person = replace(person, context=f"{described} {seen[described]}")
             groups = re.split(r"[,;\n]" if is_list else r"[;\n]", row["group"])
             plan.items.append(_item(row, person, groups))
         plan.items = _one_for_each_person(plan.items)

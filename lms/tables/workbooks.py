@@ -1,19 +1,17 @@
 """Tables saved as Excel workbooks."""
 
 import re
-import zlib
 from datetime import datetime, time
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from django.core.exceptions import ValidationError
 
 from lms.tables.rows import Record, tidy
+from lms.zips import ZIP_ERRORS, unpack
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 5_000_000
-# All that `zipfile` raises for a damaged, encrypted or oddly packed archive.
-ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')
 _SHARED_TEXT = re.compile(rb't="s"[^<]{0,200}<v>(\d{1,9})<')
 
@@ -58,7 +56,11 @@ def _refuse_if_too_large(data: bytes, source: str) -> None:
         archive.getinfo("xl/workbook.xml")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise too_large
-        parts = {name: archive.read(name) for name in archive.namelist() if name.endswith(".xml")}
+        parts = {
+            part.filename: unpack(archive, part)
+            for part in archive.infolist()
+            if part.filename.endswith(".xml")
+        }
     sizes = dict(enumerate(map(len, parts.get("xl/sharedStrings.xml", b"").split(b"</si>"))))
     cells = characters = 0
     for part in parts.values():

@@ -75,6 +75,12 @@ def test_an_essays_number_is_not_taken_for_a_learners_id(upload, course):
     assert first.essays.exists()
 
 
+def test_two_essays_by_one_past_writer_can_both_be_kept(upload):
+    table = "student id,text,mark\np1,By train.,14\np1,By boat.,9\n"
+    upload("marked", table).answer(all="new").finish()
+    assert (upload("marked", table).states, Essay.objects.count()) == (["same"] * 2, 2)
+
+
 @pytest.mark.parametrize("writer", ["", "Old Pupil", "old@example.org"])
 def test_a_row_that_comes_twice_is_noticed(upload, writer):
     preview = upload("marked", "name,text,mark\n" + f"{writer},By train.,14\n" * 2)

@@ -91,6 +91,11 @@ def test_two_folders_never_fall_on_one_learner(submit, ana):
     assert (ana.essays.get().text, Essay.objects.count()) == (TEXT, 2)
 
 
+def test_a_namesake_whose_file_is_unreadable_still_casts_doubt(submit, ana):
+    preview = submit({ANAS: TEXT, "Ana López_12_assignsubmission_file/photo.jpg": "..."})
+    assert preview.answer(who_file_1="out").states == ["left_out", "question"]
+
+
 def test_strangers_and_anonymous_writers_are_asked_about(submit, course, ana):
     files = {"Participant_7_assignsubmission_file/a.txt": TEXT, "anon_Xy3Zq_text.html": "Hello."}
     files["itocho_103_9_a.txt"] = "Good day."
