@@ -18,7 +18,7 @@ from lms.models import Course, Learner, ModelVersion
 _LEAST_EFFECT = 0.1
 # A group keeps its name until another trait is this many times as strong.
 _LOYALTY = 3
-_NOTICEABLE, _MARKED = 0.2, 0.5
+_NOTICEABLE, _MARKED = 0.15, 0.5
 
 
 class Standing(NamedTuple):

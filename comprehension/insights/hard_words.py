@@ -41,11 +41,11 @@ class Mistake(NamedTuple):
 
 class HardWord(NamedTuple):
     difficulty: Difficulty
+    mistakes: list[Mistake]
     # As in the sentence where it was most often missed.
     sentence: int
     foreign: str
     reference: str
-    mistakes: list[Mistake]
 
 
 def hardest_first(cohort: Cohort) -> list[Difficulty]:
@@ -71,7 +71,7 @@ def explained(cohort: Cohort, words: Sequence[Difficulty]) -> list[HardWord]:
         guesses[word][guess] += 1
         places[word][tuple(place)] += 1
     return [
-        HardWord(each, *places[each.word].most_common(1)[0][0], _shared(each, guesses[each.word]))
+        HardWord(each, _shared(each, guesses[each.word]), *places[each.word].most_common(1)[0][0])
         for each in words
         if each.word in places  # Its guesses may have been rescored since it was ranked.
     ]

@@ -24,7 +24,7 @@ def learn_now(course: Course, by: User) -> Job:
     if wanting := rounds_wanting(course):
         raise ValidationError(f"There is too little play to learn from. Rounds to go: {wanting}.")
     predictor = Predictor.objects.of(course, KIND)
-    preset = predictor.versions.filter(pk=predictor.live_id).values_list("preset", flat=True)
+    preset = Predictor.objects.filter(pk=predictor.pk).values_list("live__preset", flat=True)
     return training.retrain(predictor, preset=preset.first(), by=by)
 
 
