@@ -27,6 +27,7 @@ class ComprehensionConfig(AppConfig):
         registry.JOBS[EVALUATE_JOB] = JobKind(
             "comprehension.evaluation.evaluate_versions", "training"
         )
+        registry.add(Hook.BEFORE_MERGE, "comprehension.merging.settle_open_hits")
         registry.add(Hook.WARM_UP, "comprehension.predictions.warm_up")
         for part in (texts, game, reading, insights):
             part.register()

@@ -10,6 +10,7 @@ _MENU = {
     "School": [
         ("Courses", "school", "lms.course"),
         ("Learners", "groups", "lms.learner"),
+        ("Learners' groups", "workspaces", "lms.group"),
     ],
     "Comprehension": [
         ("Texts", "menu_book", "comprehension.text"),

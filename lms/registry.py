@@ -51,6 +51,8 @@ class Hook(Enum):
     CONCERNS = auto()
     # (course) -> list of Step, which lead a teacher from an empty course to a running one.
     FIRST_STEPS = auto()
+    # (course) -> None. Learners have joined or left some of its groups.
+    REGROUPED = auto()
     # (kept learner, duplicate) -> None. Settles what would clash when the duplicate's rows move.
     BEFORE_MERGE = auto()
     # (kept learner) -> None. Mends what was derived from the rows of the two.

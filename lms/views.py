@@ -3,6 +3,7 @@ from itertools import chain
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from lms import registry
@@ -12,6 +13,8 @@ from lms.cohorts import Cohort
 from lms.models import Course, Learner
 from lms.paging import page_of
 from lms.panels import render_panels
+from lms.people.courses import may_start_courses
+from lms.people.views.base import user_of
 from lms.registry import Hook
 
 _CONCERNS_A_PAGE = 8
@@ -29,8 +32,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "course"
     )
     context = {
+        "may_start": may_start_courses(user_of(request)),
         "taught": Course.objects.taught_by(request.user),
-        "enrolments": [(own, render_panels(Hook.OWN_PANEL, request, own)) for own in enrolments],
+        "enrolments": [(own, _own_panels(request, own)) for own in enrolments],
     }
     return render(request, "lms/home.html", context)
 
@@ -61,3 +65,8 @@ def learner(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
     return render(
         request, "lms/learner.html", {"course": course, "learner": learner, "panels": panels}
     )
+
+
+def _own_panels(request: HttpRequest, learner: Learner) -> list[str]:
+    with timezone.override(learner.course.time_zone or None):
+        return render_panels(Hook.OWN_PANEL, request, learner)

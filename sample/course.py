@@ -17,6 +17,7 @@ TITLE = "Sample course (model-written, simulated)"
 CONTENT = Path(__file__).parent / "content"
 CLASS_SIZE = 30
 HITS_EACH = 15
+GROUPS = ("Class A", "Class B")
 
 
 def sample_course(report: Report) -> tuple[Course, Scale]:
@@ -31,5 +32,14 @@ def sample_course(report: Report) -> tuple[Course, Scale]:
         import_sentences(course, read_table(CONTENT / "stories.csv", COLUMNS), "Stories")
         simulate(course, CLASS_SIZE, CLASS_SIZE * HITS_EACH, seed=0, report=report)
     if not course.scales.exists():
+        _form_groups(course)
         add_writing(course, CONTENT)
     return course, course.scales.earliest("pk")
+
+
+def _form_groups(course: Course) -> None:
+    learners = list(course.learners.order_by("pk"))
+    size = CLASS_SIZE // len(GROUPS)
+    for number, name in enumerate(GROUPS):
+        group, _ = course.groups.get_or_create(name=name)
+        group.learners.set(learners[number * size : (number + 1) * size])

@@ -8,9 +8,13 @@ from typing import Any
 from django.db import transaction
 
 from essays.marking.marks import set_mark
+from essays.marking.outcomes import outcomes
+from essays.marking.releasing import release
+from essays.marking.stages import essays_of
 from essays.models import Assignment, Essay, Scale
 from essays.writing.assignments import set_assignment
 from essays.writing.handing_in import hand_in
+from lms.cohorts import Cohort
 from lms.models import Course
 from lms.tables import read_table
 
@@ -37,6 +41,12 @@ def add_writing(course: Course, content: Path) -> None:
             essay = hand_in(Essay(assignment=assignment, learner=learner, text=row["text"]))
             criteria = {each: row[each.lower()] or None for each in assignment.scale.criteria}
             set_mark(essay, row["score"] or None, by=None, criteria=criteria)
+    _release_to_one_group(Cohort(course, course.groups.first()), next(iter(assignments.values())))
+
+
+def _release_to_one_group(cohort: Cohort, assignment: Assignment) -> None:
+    offers = outcomes(essays_of(cohort, assignment), assignment.scale)
+    release(cohort, assignment, by=None, marks=[offer.token for offer in offers])
 
 
 def _scale(course: Course, fields: dict[str, Any]) -> Scale:

@@ -28,7 +28,7 @@ class EssayForm(TakesMark, forms.ModelForm[Essay]):
 class EssayAdmin(FixedOnceSaved):
     list_display = [
         *("learner", "assignment", "word_count", "teachers_mark", "models_score", "flags"),
-        "created_at",
+        "handed_in_at",
     ]
     list_filter = ["assignment__course", "assignment"]
     search_fields = ["learner__name", "learner__external_id"]

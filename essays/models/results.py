@@ -89,8 +89,8 @@ class StoredAnalysis(models.Model):
 
     essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
     key = models.CharField(max_length=64)  # Of the trimmed text.
-    # The key of the prompt and the release that it was trimmed for. An essay's own text never
-    # changes, so this tells whether the analysis is current without reading either.
+    # The key of the prompt and the release that it was trimmed for. A new text deletes the
+    # analysis, so this tells whether the analysis is current without reading either.
     prompt_key = models.CharField(max_length=64, default="")
     data = models.BinaryField()
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from essays.models import Assignment, Essay
 from essays.models.writing import Extension, GroupDates
-from lms.models import Learner
+from lms.models import Course, Learner
 
 
 class Dates(NamedTuple):
@@ -91,3 +91,8 @@ def judge_lateness(assignment: Assignment) -> None:
     for was_late in (True, False):
         ids = [essay.pk for essay in changed if essay.is_late == was_late]
         Essay.objects.filter(pk__in=ids).update(is_late=not was_late)
+
+
+def judge_lateness_in(course: Course) -> None:
+    for assignment in course.assignments.all():
+        judge_lateness(assignment)

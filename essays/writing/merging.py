@@ -7,7 +7,6 @@ from essays.models import Assignment, Essay
 from essays.models.results import Comment
 from essays.models.writing import EssayVersion
 from essays.queueing import request_scores
-from essays.writing.dates import judge_lateness
 from essays.writing.handing_in import keep_current_version, lock_work_of
 from lms.models import Learner
 
@@ -33,12 +32,6 @@ def before_merge(kept: Learner, duplicate: Learner) -> None:
     for extension in duplicate.extensions.all():
         if rival := kept.extensions.filter(assignment=extension.assignment_id).first():
             min(extension, rival, key=lambda each: each.due_at).delete()
-
-
-def after_merge(kept: Learner) -> None:
-    """Their groups and extensions are now pooled."""
-    for assignment in Assignment.objects.filter(essays__learner=kept):
-        judge_lateness(assignment)
 
 
 def _absorb(essay: Essay, other: Essay) -> None:

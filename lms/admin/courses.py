@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
+from lms import registry
 from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
 from lms.admin.deletion import counted_deletion
 from lms.models import Course, Group, Learner
@@ -16,7 +17,7 @@ from lms.registry import Hook
 class CourseAdmin(SubjectAdmin):
     list_display = ["title", "slug", "language", "learner_count"]
     search_fields = ["title", "slug"]
-    fields = ["title", "slug", "language", "instructors"]
+    fields = ["title", "slug", "language", "time_zone", "instructors"]
     prepopulated_fields = {"slug": ["title"]}
     autocomplete_fields = ["instructors"]
 
@@ -85,6 +86,10 @@ class LearnerAdmin(FixedOnceSaved):
     ]
     fixed_fields = ["course"]
     autocomplete_fields = ["course", "user"]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        registry.call(Hook.REGROUPED, form.instance.course)
 
     def panels(self, request: HttpRequest, obj: Learner) -> list[str]:
         return [provenance(request, obj.course), *render_panels(Hook.LEARNER_PANEL, request, obj)]

@@ -1,8 +1,11 @@
+from functools import cache
 from typing import Self
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.contenttypes.fields import GenericRelation
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.urls import reverse
@@ -12,6 +15,16 @@ from lms.models.versions import Predictor
 validate_language = RegexValidator(
     r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Give a language code such as de or pt-BR."
 )
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"Factory", "localtime"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError("Give a time zone such as Europe/Berlin.")
 
 
 class CourseQuerySet(models.QuerySet["Course"]):
@@ -32,6 +45,12 @@ class Course(models.Model):
         max_length=20,
         validators=[validate_language],
         help_text="The code of the language that the class reads, such as de.",
+    )
+    time_zone = models.CharField(
+        max_length=64,
+        blank=True,
+        validators=[validate_time_zone],
+        help_text="For due dates and other times, such as Europe/Berlin. Blank: the site's own.",
     )
     instructors = models.ManyToManyField(
         settings.AUTH_USER_MODEL, blank=True, related_name="courses_taught"

@@ -23,13 +23,13 @@ def may_start_courses(user: User) -> bool:
 
 
 @transaction.atomic
-def start_course(teacher: User, title: str, language: str) -> Course:
+def start_course(teacher: User, title: str, language: str, time_zone: str = "") -> Course:
     User.objects.select_for_update(no_key=True).get(pk=teacher.pk)  # A double click makes one.
     if Course.objects.instructed_by(teacher).filter(title=title).exists():
         raise ValidationError({"title": "You already teach a course with this title."})
     stem = (slugify(title) or slugify(language))[:_LONGEST_STEM].strip("-")
     slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    fields = {"title": title, "language": language}
+    fields = {"title": title, "language": language, "time_zone": time_zone}
     attempts = (Course.objects.get_or_create(slug=slug, defaults=fields) for slug in slugs)
     course = next(course for course, is_new in attempts if is_new)
     course.instructors.add(teacher)
@@ -42,9 +42,9 @@ def language_is_fixed(course: Course) -> bool:
 
 
 @transaction.atomic
-def change_course(course: Course, title: str, language: str) -> None:
+def change_course(course: Course, title: str, language: str, time_zone: str) -> None:
     stored = Course.objects.select_for_update().get(pk=course.pk)
     if language != stored.language and language_is_fixed(course):
         raise ValidationError("The language cannot change, because the course has texts in it.")
-    course.title, course.language = title, language
-    course.save(update_fields=["title", "language"])
+    course.title, course.language, course.time_zone = title, language, time_zone
+    course.save(update_fields=["title", "language", "time_zone"])

@@ -1,11 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 
 from lms.models import Course, Learner
+from lms.models.courses import time_zones
 from lms.models.invitations import legible_secret
 from lms.people.accounts import ACCOUNT_CHANGED
 from lms.people.courses import LANGUAGE_NAMES
@@ -19,10 +21,18 @@ class CourseForm(forms.Form):
     language = forms.ChoiceField(
         help_text="The language of the texts that your class reads. They translate into English."
     )
+    time_zone = forms.ChoiceField(
+        required=False,
+        choices=lambda: (
+            [("", f"The site's own ({settings.TIME_ZONE})")]
+            + [(name, name.replace("_", " ")) for name in time_zones()]
+        ),
+        help_text="Due dates and other times are in it.",
+    )
 
     def __init__(self, *args: Any, course: Course | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.initial = {"title": course.title, "language": course.language} if course else {}
+        self.initial = {name: getattr(course, name) for name in self.fields} if course else {}
         # Staff may have given a code that the list lacks, such as pt-BR.
         first = {course.language: course.language} if course else {"": "Choose a language"}
         names = sorted((first | LANGUAGE_NAMES).items(), key=lambda n: (n[0] != "", n[1]))

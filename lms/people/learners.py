@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from lms import registry
 from lms.models import Course, Group, Learner
+from lms.registry import Hook
 
 
 def new_external_id() -> str:
@@ -36,6 +38,20 @@ def change_learner(
     # Only these columns, so that an account connected a moment ago is not written over.
     if Learner.objects.filter(pk=learner.pk).update(is_active=not has_left, **details):
         learner.groups.set(groups)
+        registry.call(Hook.REGROUPED, learner.course)
+
+
+@transaction.atomic
+def regroup(group: Group, *, joining: Iterable[int] = (), leaving: Iterable[int] = ()) -> None:
+    group.learners.add(*joining)
+    group.learners.remove(*leaving)
+    registry.call(Hook.REGROUPED, group.course)
+
+
+@transaction.atomic
+def delete_group(group: Group) -> None:
+    group.delete()
+    registry.call(Hook.REGROUPED, group.course)
 
 
 @transaction.atomic

@@ -51,6 +51,7 @@ def merge(kept: Learner, duplicate: Learner, account: int | None = None) -> Lear
     kept.user_id = account
     kept.save()
     registry.call(Hook.AFTER_MERGE, kept)
+    registry.call(Hook.REGROUPED, kept.course)
     return kept
 
 

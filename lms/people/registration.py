@@ -6,4 +6,3 @@ def register() -> None:
     registry.TABS.append(Tab(20, "Learners", "learners", ("learners", "people")))
     registry.TABS.append(Tab(90, "Settings", "course-settings", ("settings",)))
     registry.add(Hook.FIRST_STEPS, "lms.people.first_steps.bring_in_learners")
-    registry.add(Hook.BEFORE_MERGE, "comprehension.merging.settle_open_hits")

@@ -3,7 +3,7 @@ from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 
 from comprehension.models import Hit, Sentence
-from essays.models import Mark
+from essays.models import Mark, Release
 from lms.models import ApiKey, Course
 from sample import course as sample
 from sample.accounts import demo_sign_ins
@@ -19,6 +19,8 @@ def test_the_sample_course_is_built_once_and_labelled(db, monkeypatch, settings,
     assert course.learners.filter(is_simulated=True).count() == Hit.objects.count() == 30
     assert Mark.objects.filter(essay__assignment__scale=scale).count() == 30
     assert Mark.objects.filter(is_mean=True).count() == 3
+    assert Release.objects.filter(essay__learner__groups__name="Class A").count() == 15
+    assert Release.objects.count() == 15
     assert sum(assignment.marked_by_hand for assignment in course.assignments.all()) == 1
 
     sign_ins = demo_sign_ins(course)

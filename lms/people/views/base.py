@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, render
 
@@ -36,8 +36,6 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
 
 def learner_for(request: HttpRequest, slug: str, learner_id: str) -> Learner:
     learners = course_for(request, slug).learners.select_related("user")
-    if "\0" in learner_id:  # PostgreSQL refuses to look for it.
-        raise Http404
     return get_object_or_404(learners, external_id=learner_id)
 
 

@@ -8,7 +8,7 @@ from lms.access import course_for
 from lms.models import Group
 from lms.paging import page_of
 from lms.people.forms import GroupForm
-from lms.people.learners import name_group
+from lms.people.learners import delete_group, name_group
 from lms.people.relations import counted
 from lms.people.views.base import posted, refusals_shown_on, show
 
@@ -42,7 +42,7 @@ def rename(request: HttpRequest, slug: str, group_id: int) -> HttpResponse:
 def delete(request: HttpRequest, slug: str, group_id: int) -> HttpResponse:
     group = get_object_or_404(course_for(request, slug).groups, pk=group_id)
     if request.method == "POST":
-        group.delete()
+        delete_group(group)
         messages.success(
             request, f"Deleted the group {group}. Its learners are still in the class."
         )

@@ -16,7 +16,7 @@ from lms.paging import page_of
 from lms.people.accounts import why_no_reset
 from lms.people.forms import LearnerForm, NewLearnerForm
 from lms.people.invitations import latest_links
-from lms.people.learners import add_learner, change_learner
+from lms.people.learners import add_learner, change_learner, regroup
 from lms.people.names import in_order, likely_duplicates, matching
 from lms.people.views.base import learner_for, posted, refusals_shown_on, show, user_of
 from lms.registry import Hook
@@ -81,10 +81,10 @@ def _regroup(request: HttpRequest, course: Course) -> None:
     if not (group and chosen):
         messages.error(request, "Tick some learners and choose a group. Nothing was changed.")
     elif "take_out" in request.POST:
-        group.learners.remove(*chosen)
+        regroup(group, leaving=chosen)
         messages.success(request, f"Took {who} out of {group}.")
     else:
-        group.learners.add(*chosen)
+        regroup(group, joining=chosen)
         messages.success(request, f"Put {who} in {group}.")
 
 

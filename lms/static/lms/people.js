@@ -1,4 +1,4 @@
-// Copies links, ticks a whole page of learners, prints slips, and ignores a double click.
+// Copies links, ticks a page of learners, prints slips, suggests a time zone, and ignores a double click.
 const COPIED_SHOWS_MS = 2000;
 const DOUBLE_CLICK_MS = 2000;
 
@@ -22,6 +22,10 @@ addEventListener("click", ({ target }) => {
     for (const box of target.form.querySelectorAll("[name=learner]")) box.checked = target.checked;
   }
 });
+
+const zones = document.querySelector("[data-suggests-zone] [name=time_zone]");
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones?.value === "" && [...zones].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
 // A second request would be refused, as "that name is taken", and hide that the first worked.
 const sentAt = new WeakMap();

@@ -30,6 +30,8 @@ class Command(serve.Command):
         for model in models:
             if model.live_id is None:
                 self._wait_for(site, Job.objects.filter(predictor=model))
+                model.refresh_from_db()  # Its marks may have started a run.
+            if model.live_id is None:
                 training.retrain(model, by=None)
         # The other scales stay untrained, to show how a class is ranked before there is a model.
         models += [Predictor.objects.of(other, ESSAYS) for other in self.course.scales.all()]
