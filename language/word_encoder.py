@@ -57,7 +57,7 @@ class WordEncoder:
             for ids in pieces["input_ids"]
         ]
         batches = _batches({window for own in windows for window in own})
-        states = {}
+        states: dict[tuple[int, ...], np.ndarray] = {}
         for batch, rows in zip(batches, map_in_threads(self._read, batches), strict=True):
             states.update(zip(batch, rows, strict=True))
         return [

@@ -53,16 +53,23 @@ def pair_up(foreign: Sequence[Passage], english: Sequence[Passage]) -> list[Pair
     # Foreign sentence 0 takes any English before it, and a pair takes what follows it.
     starts = [(i, j if i else 0) for (i, j), (after, _) in pairwise(path) if after > i]
     spans = list(pairwise([*starts, path[-1]]))
-    is_plain = [(end - i, last - j) == (1, 1) for (i, j), (end, last) in spans]
+    odd = [(start, end) for start, end in spans if (start[0] + 1, start[1] + 1) != end]
+    # Beside an odd pair, the break may belong a sentence away, unless both texts break there too.
+    loose = {
+        (i, j)
+        for span in odd
+        for i, j in span
+        if i < len(foreign) and j < len(english)
+        if not (foreign[i].starts_paragraph and english[j].starts_paragraph)
+    }
     return [
         Paired(
-            _joined(foreign[i:end]),
-            _joined(english[j:last]),
+            joined(foreign[i:end]),
+            joined(english[j:last]),
             foreign[i].starts_paragraph,
-            # The break may really belong one sentence earlier or later.
-            all(is_plain[max(n - 1, 0) : n + 2]),
+            (end - i, last - j) == (1, 1) and loose.isdisjoint([(i, j), (end, last)]),
         )
-        for n, ((i, j), (end, last)) in enumerate(spans)
+        for (i, j), (end, last) in spans
     ]
 
 
@@ -91,7 +98,7 @@ def _paragraphs(text: str) -> Iterator[str]:
             paragraph = []
 
 
-def _joined(passages: Sequence[Passage]) -> list[str]:
+def joined(passages: Sequence[Passage]) -> list[str]:
     return [token for passage in passages for token in passage.tokens]
 
 
@@ -161,4 +168,4 @@ def _cue(token: str) -> str:
 
 
 def _length(passages: Sequence[Passage]) -> int:
-    return sum(len(token) + 1 for token in _joined(passages))
+    return sum(len(token) + 1 for token in joined(passages))

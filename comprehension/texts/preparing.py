@@ -1,6 +1,7 @@
 """The job that drafts a text's missing translations and links its words."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.conf.locale import LANG_INFO
 from django.db.models import QuerySet
@@ -77,7 +78,8 @@ def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
 
 def language_name(code: str) -> str:
     """In English, or the code itself if it is a rare one."""
-    return str(LANG_INFO.get(code.split("-")[0], {}).get("name", code))
+    known: dict[str, Any] = LANG_INFO
+    return known.get(code.split("-")[0], {}).get("name", code)
 
 
 def _drafts(

@@ -66,7 +66,7 @@ def rescore(job: Job, report: jobs.Report) -> Callable[[], None]:
 def _rescore_hits(sentence: Sentence, hits: Sequence[int]) -> None:
     guesses = Guess.objects.filter(submission__hit__in=hits).order_by("submission", "pk")
     rows = guesses.values_list("submission", "pk", "token", "typed", *_Mark._fields)
-    stored = (_Stored(*row[:4], _Mark(*row[4:])) for row in rows)
+    stored = (_Stored._make([*row[:4], _Mark._make(row[4:])]) for row in rows)
     marks, totals = [], []
     for submission, group in groupby(stored, key=lambda guess: guess.submission):
         old = list(group)

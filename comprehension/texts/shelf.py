@@ -22,8 +22,8 @@ def add(course: Course, title: str, sentences: Sequence[Sentence]) -> tuple[Text
     with editions.editing(course):
         if twin := _twin(course, sentences):
             # Pasting it again with a translation is the quickest cure for having none.
-            is_untranslated = not twin.sentences.exclude(english="").exists()
-            if not (is_untranslated and any(sentence.english for sentence in sentences)):
+            is_in_use = twin.sentences.filter(~Q(english="") | Q(hits__isnull=False)).exists()
+            if is_in_use or not any(sentence.english for sentence in sentences):
                 return twin, False
             title = title or twin.title
             delete(twin)

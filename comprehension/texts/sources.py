@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 
-from comprehension.engine.pairing import Paired, Passage, halves, pair_up, split_sentences
+from comprehension.engine.pairing import Paired, Passage, halves, joined, pair_up, split_sentences
 from comprehension.models import Sentence
 from comprehension.models.texts import Doubt, fits
 from comprehension.texts.importing import COLUMNS, sentence_in
@@ -81,7 +81,7 @@ def _in_row(row: Row, language: str) -> list[Sentence]:
     left, right = _split(foreign, language), _split(english, "en")
     if not left:
         raise row.error("“foreign” is empty.")
-    whole = Paired(*([t for p in side for t in p.tokens] for side in (left, right)), False, True)
+    whole = Paired(joined(left), joined(right), False, True)
     # The row is the teacher's own pairing, so it is taken apart only when that is safe or needed.
     is_kept = right and len(left) != len(right) and fits(whole.foreign) and fits(whole.english)
     return [s for pair in ([whole] if is_kept else _paired(left, right)) for s in _sentences(pair)]

@@ -49,7 +49,7 @@ if (linker) {
         canvas.append(line);
       }
     }
-    // Lines between several rows would be a tangle, so then only the chosen word's are drawn.
+    // Lines between several rows would pass behind other words, and seem to link those.
     const wraps = (side) => side.at(-1).offsetTop > side[0].offsetTop;
     linker.classList.toggle("wrapped", wraps(foreign) || wraps(english));
   }
