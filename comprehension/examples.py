@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import Clue, Piece
 from comprehension.engine.puzzle import Example, puzzle_from
+from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess, Sentence, Submission
 from comprehension.models.reading import Click
 from language.lexicon import bare
@@ -45,7 +46,8 @@ def course_examples(course: Course) -> list[Example]:
         pieces = map(Piece._make, shown)
         puzzle = puzzle_from(learner_key(learner), pieces, references, history, time, hit)
         normal, typed = tuple(g.normal for g in guesses), tuple(g.typed for g in guesses)
-        examples.append(Example(puzzle, normal, typed, hit))
+        right = tuple(g.feedback == Feedback.CORRECT for g in guesses)
+        examples.append(Example(puzzle, normal, typed, hit, right))
         history.record_round(hit, time, guesses, clues)
     return examples
 

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from django.core.exceptions import ValidationError
 
 from lms.decoding import decode
+from lms.zips import unpack
 
 MOST_BYTES = 10 * 2**20
 _MOST_MARKUP_BYTES = 4 * 2**20
@@ -105,8 +106,7 @@ def _markup_alone(docx: bytes) -> BytesIO:
         if sum(part.file_size for part in parts) > _MOST_MARKUP_BYTES:
             raise ValidationError(f"It unpacks to more than {_MOST_MARKUP_BYTES >> 20} MB of text.")
         for part in parts:
-            with source.open(part) as packed:
-                markup = packed.read(part.file_size)
+            markup = unpack(source, part)
             if b"<!ENTITY" in markup.replace(b"\0", b""):
                 raise ValueError("Word writes no entities, and they can expand without end.")
             target.writestr(part.filename, markup)

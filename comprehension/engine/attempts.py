@@ -73,7 +73,7 @@ def interpret(typed: str, foreign: str, answers: tuple[str, ...]) -> Attempt:
 
     if any(_says(words, main, answer) for answer in accepted):
         # The model counts a guess as right when its normal form is a word of the reference.
-        keys, said = _key_words(accepted[0]), set(map(_form, words))
+        keys, said = key_words(accepted[0]), set(map(_form, words))
         normal = max(keys, key=lambda key: (_form(key) in said, len(key)))
         return Attempt(Kind.RIGHT, words, normal, had_typo)
     if main is None:
@@ -92,7 +92,7 @@ def warm_up() -> None:
 
 def _says(words: Sequence[str], main: str | None, answer: list[str]) -> bool:
     """Is it the answer, or the part that matters, with nothing but its own grammar around it?"""
-    keys = set(map(_form, _key_words(answer)))
+    keys = set(map(_form, key_words(answer)))
     if (main and _form(main) in keys) or "".join(map(_form, words)) == "".join(map(_form, answer)):
         return True
     has_lead = len(words) > 2 and _class(words[0]) in "SPD"
@@ -110,7 +110,7 @@ def _main_word(words: Sequence[str]) -> str | None:
         are_alternatives = best_similarity([first], [second]) > _ALTERNATIVES_SIMILARITY
         if are_alternatives or (first, second) not in bigram_counts():
             return None
-    return _key_words(words)[-1]
+    return key_words(words)[-1]
 
 
 def _mended(word: str, foreign: str, accepted: list[list[str]], is_last: bool) -> str:
@@ -136,10 +136,10 @@ def _is_copy(word: str, foreign: str) -> bool:
 
 
 def _similarity(word: str, accepted: list[list[str]]) -> float:
-    return best_similarity([word], [key for answer in accepted for key in _key_words(answer)])
+    return best_similarity([word], [key for answer in accepted for key in key_words(answer)])
 
 
-def _key_words(words: Sequence[str]) -> list[str]:
+def key_words(words: Sequence[str]) -> list[str]:
     """The words that carry the meaning: "house" of "the house", but "in" of "in the"."""
     foremost = min(map(_class, words), key=_CLASSES.index)
     return [word for word in words if _class(word) == foremost]

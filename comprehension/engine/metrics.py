@@ -10,7 +10,7 @@ import numpy as np
 
 from comprehension.engine.calibration import area_under_curve, calibration_error
 from comprehension.engine.model import ComprehensionModel, Prediction
-from comprehension.engine.normalisation import BLANK, COPY, matching_words
+from comprehension.engine.normalisation import BLANK, COPY
 from comprehension.engine.puzzle import Example
 from comprehension.engine.vocabulary import OTHER, Vocabulary
 from language.lexicon import DICTIONARY_SIZE, words_in
@@ -45,7 +45,7 @@ def outcomes(model: ComprehensionModel, examples: Sequence[Example]) -> list[Out
         example = examples[index]
         found[index] = [
             _outcome(example.hit, *row)
-            for row in zip(predictions, example.guesses, example.typed, strict=True)
+            for row in zip(predictions, example.guesses, example.typed, example.right, strict=True)
         ]
     _qualities.cache_clear()
     return [outcome for index in sorted(found) for outcome in found[index]]
@@ -56,15 +56,14 @@ def columns(held_out: Sequence[Outcome]) -> dict[str, np.ndarray]:
     return dict(zip(Outcome._fields, table.T, strict=True))
 
 
-def _outcome(hit: int, prediction: Prediction, normal: str, typed: str) -> Outcome:
+def _outcome(hit: int, prediction: Prediction, normal: str, typed: str, right: bool) -> Outcome:
     slot, words = prediction.slot, words_in(typed)
     rank = correct = p_correct = quality = best_quality = expected_quality = math.nan
     if words:
         top = [word for word, _ in prediction.top(max(RECALL_DEPTHS))]
         rank = top.index(" ".join(words)) + 1 if " ".join(words) in top else math.inf
     if prediction.p_correct is not None:
-        correct = bool(matching_words(typed, " ".join(slot.reference)))
-        p_correct = prediction.p_correct
+        correct, p_correct = right, prediction.p_correct
     if normal != BLANK and unit_vectors(slot.reference).any():
         chances = prediction.over_words()
         qualities = _qualities(prediction.vocabulary, slot.reference)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from comprehension.engine.attempts import key_words
 from comprehension.engine.batch import Batch, slots_per_batch
 from comprehension.engine.classmates import ClassHabits
 from comprehension.engine.features import features_in
@@ -34,11 +35,12 @@ class Prediction:
 
     @property
     def p_correct(self) -> float | None:
-        """The chance of typing a word of the reference. A blank is wrong."""
+        """The chance of typing the reference, or a main word of it. A blank is wrong."""
         if not self.slot.reference:
             return None
-        copied = self.marginals[COPY_ID] if self.slot.foreign in self.slot.reference else 0
-        return min(sum(map(self.chance_of, self.slot.reference)) + float(copied), 1.0)
+        answers = key_words(self.slot.reference)
+        copied = self.marginals[COPY_ID] if self.slot.foreign in answers else 0
+        return min(sum(map(self.chance_of, answers)) + float(copied), 1.0)
 
     @property
     def p_blank(self) -> float:

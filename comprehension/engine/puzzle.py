@@ -75,6 +75,7 @@ class Example(NamedTuple):
     guesses: tuple[str, ...]
     typed: tuple[str, ...]
     hit: int
+    right: tuple[bool, ...] = ()  # Like `typed`, it is needed only to evaluate.
 
 
 def puzzle_from(

@@ -52,15 +52,19 @@ class GuessLog:
             if reference := distinct_words(row.reference):
                 self._references[bare(row.foreign)] = reference
             if row.learner != ANONYMOUS:
-                correct = bool(matching_words(row.guess, row.reference))
                 self._histories[row.learner].record(
-                    hit, self._clocks[row.learner], bare(row.foreign), example.guesses[0], correct
+                    hit,
+                    self._clocks[row.learner],
+                    bare(row.foreign),
+                    *example.guesses,
+                    *example.right,
                 )
                 self._clocks[row.learner] += _SECONDS_A_ROW
 
     def example(self, row: WordGuess, hit: int) -> Example:
         normal = normalise(row.guess, row.foreign, row.reference)
-        return Example(self.puzzle(row), (normal,), (row.guess,), hit)
+        right = bool(matching_words(row.guess, row.reference))
+        return Example(self.puzzle(row), (normal,), (row.guess,), hit, (right,))
 
     def puzzle(self, row: WordGuess) -> Puzzle:
         """The row as it would be met after all that the log holds."""

@@ -80,7 +80,8 @@ def days(so_far: Iterable[DayRow], guesses: Sequence[Played]) -> set[DayRow]:
     for (learner, time, _, number), made in groupby(
         guesses, lambda guess: (guess.learner, guess.time, guess.hit, guess.round)
     ):
-        key = learner, timezone.localdate(time)
+        # Not the course's zone, which may change, and which a worker has not activated.
+        key = learner, timezone.localdate(time, timezone.get_default_timezone())
         row = rows.get(key, DayRow(*key))
         tries = [guess.is_right for guess in made if number == 1]
         rows[key] = row._replace(

@@ -5,49 +5,97 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('comprehension', '0005_editions_synonyms'),
-        ('lms', '0004_invitations'),
+        ("comprehension", "0005_editions_synonyms"),
+        ("lms", "0004_invitations"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='DayTally',
+            name="DayTally",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('day', models.DateField()),
-                ('rounds', models.PositiveIntegerField()),
-                ('sentences', models.PositiveIntegerField()),
-                ('tries', models.PositiveIntegerField(verbose_name='first tries')),
-                ('right', models.PositiveIntegerField()),
-                ('learner', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='lms.learner')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("rounds", models.PositiveIntegerField()),
+                ("sentences", models.PositiveIntegerField()),
+                ("tries", models.PositiveIntegerField(verbose_name="first tries")),
+                ("right", models.PositiveIntegerField()),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="lms.learner",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'day tallies',
-                'constraints': [models.UniqueConstraint(fields=('learner', 'day'), name='one_tally_a_day')],
+                "verbose_name_plural": "day tallies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("learner", "day"), name="one_tally_a_day")
+                ],
             },
         ),
         migrations.CreateModel(
-            name='WordTally',
+            name="WordTally",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('word', models.CharField(max_length=100)),
-                ('tries', models.PositiveIntegerField(verbose_name='first tries')),
-                ('right', models.PositiveIntegerField()),
-                ('tried_at', models.DateTimeField()),
-                ('foreign', models.TextField()),
-                ('reference', models.TextField()),
-                ('guess', models.TextField()),
-                ('was_right', models.BooleanField()),
-                ('course', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='lms.course')),
-                ('learner', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='lms.learner')),
-                ('sentence', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='comprehension.sentence')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("word", models.CharField(max_length=100)),
+                ("tries", models.PositiveIntegerField(verbose_name="first tries")),
+                ("right", models.PositiveIntegerField()),
+                ("tried_at", models.DateTimeField()),
+                ("foreign", models.TextField()),
+                ("reference", models.TextField()),
+                ("guess", models.TextField()),
+                ("was_right", models.BooleanField()),
+                (
+                    "course",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="lms.course",
+                    ),
+                ),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="lms.learner",
+                    ),
+                ),
+                (
+                    "sentence",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="comprehension.sentence",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'word tallies',
-                'indexes': [models.Index(fields=['course', 'word', 'was_right', 'learner'], name='tallies_by_word')],
-                'constraints': [models.UniqueConstraint(fields=('learner', 'word'), name='one_tally_a_word')],
+                "verbose_name_plural": "word tallies",
+                "indexes": [
+                    models.Index(
+                        fields=["course", "word", "was_right", "learner"], name="tallies_by_word"
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("learner", "word"), name="one_tally_a_word")
+                ],
             },
         ),
     ]

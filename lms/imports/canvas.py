@@ -2,7 +2,7 @@
 
 import re
 
-from lms.imports import names
+from lms import names
 from lms.imports.people import CANVAS, Person
 from lms.tables import Row, Table
 from lms.tables.rows import read_id

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django import forms
 from django.core.exceptions import ValidationError
 
-from lms.imports import names
+from lms import names
 from lms.imports.people import Person
 from lms.models.imports import Upload
 from lms.tables import Row, Table, open_table

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
-from lms.imports import names
+from lms import names
 from lms.imports.people import EMAIL, ID, NAME, TEXT, Directory, Key, Known, Person
 from lms.models.imports import Alias
 

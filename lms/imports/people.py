@@ -10,15 +10,14 @@ from functools import cached_property
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from lms.imports import names
+from lms import names
 from lms.models import Course, Learner
 from lms.models.imports import Alias
-from lms.people.learners import new_external_id
+from lms.people.learners import OWN_ID_PREFIX, new_external_id
 
 # The kinds of alias. A choice is the teacher's word on one way of naming someone.
 ID, EMAIL, NAME, CHOICE, CANVAS = "id", "email", "name", "choice", "canvas"
 TEXT = "text"  # A digest of an essay, which is all that is known of an unnamed writer.
-_MADE_HERE = "lg-"  # As `new_external_id` begins.
 _NOT_IN_AN_ID = re.compile(r"^\W+|[^\w.@+:|=-]+")
 
 Key = tuple[str, str]  # A kind of alias, and its value.
@@ -110,7 +109,7 @@ class Known:
         if any(each == kind for each, _ in self.aliases):
             return True
         if kind == ID:
-            return not (self.external_id.startswith(_MADE_HERE) or "@" in self.external_id)
+            return not (self.external_id.startswith(OWN_ID_PREFIX) or "@" in self.external_id)
         return kind == EMAIL and bool(self.email)
 
 
@@ -163,7 +162,7 @@ class Directory:
         rows = []
         uses: Counter[str] = Counter()
         for person in people:
-            made_up = new_external_id() if person.name else f"{_MADE_HERE}unnamed"
+            made_up = new_external_id() if person.name else f"{OWN_ID_PREFIX}unnamed"
             wanted = person.id or person.email.casefold() or made_up
             external_id = stem = _NOT_IN_AN_ID.sub("_", wanted)
             while external_id.casefold() in taken:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django import forms
 from django.core.exceptions import ValidationError
 
+from lms import registry
 from lms.imports import canvas
 from lms.imports.columns import PERSON, Column, Columns, person_in
 from lms.imports.people import EMAIL, NAME, Known, Person
@@ -95,6 +96,7 @@ class Roster(Importer[Entry]):
                 for name in entry.groups
             ]
         membership.objects.bulk_create(memberships, ignore_conflicts=True)
+        registry.call(registry.Hook.REGROUPED, self.upload.course)
         return tally(plan, "learner")
 
     def _read(self, plan: Plan[Entry]) -> None:

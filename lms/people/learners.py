@@ -10,10 +10,12 @@ from lms import registry
 from lms.models import Course, Group, Learner
 from lms.registry import Hook
 
+OWN_ID_PREFIX = "lg-"
+
 
 def new_external_id() -> str:
     """For a learner whom no LMS has given an ID. The prefix keeps it apart from an LMS's."""
-    return f"lg-{secrets.token_hex(6)}"
+    return f"{OWN_ID_PREFIX}{secrets.token_hex(6)}"
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ def meaning(batch: Batch) -> np.ndarray:
 
 
 def reference_filler(batch: Batch) -> Marks:
-    """The function words of a longer reference. The game takes them as right too."""
+    """The function words of a longer reference."""
     return batch.marks(
         [(word, 1) for word in slot.reference if word not in slot.meaning] for slot in batch.slots
     )

@@ -11,6 +11,7 @@ from lms.cohorts import Cohort
 from lms.models import Learner
 from lms.models.invitations import Invitation
 from lms.paging import page_of
+from lms.people.finding import in_order
 from lms.people.forms import DEFAULT_DAYS, ClassLinkForm, PersonalLinksForm
 from lms.people.invitations import (
     invite_class,
@@ -19,7 +20,6 @@ from lms.people.invitations import (
     personal_links,
     without_account,
 )
-from lms.people.names import in_order
 from lms.people.views.base import learner_for, posted, show
 
 _LINKS_A_PAGE = 20

@@ -14,10 +14,10 @@ from lms.cohorts import Cohort
 from lms.models import Course, Learner
 from lms.paging import page_of
 from lms.people.accounts import why_no_reset
+from lms.people.finding import in_order, likely_duplicates, matching
 from lms.people.forms import LearnerForm, NewLearnerForm
 from lms.people.invitations import latest_links
 from lms.people.learners import add_learner, change_learner, regroup
-from lms.people.names import in_order, likely_duplicates, matching
 from lms.people.views.base import learner_for, posted, refusals_shown_on, show, user_of
 from lms.registry import Hook
 

@@ -19,7 +19,11 @@ MODEL = tiny.model(personal={"a": np.array([3.0, 0, 0, 0, 0, 0])})
 
 def example(learner="a", hit=0, foreign="haus", typed="house", normal=None):
     return Example(
-        Puzzle(learner, (Slot(0, foreign, ("house",)),)), (normal or typed,), (typed,), hit
+        Puzzle(learner, (Slot(0, foreign, ("house",)),)),
+        (normal or typed,),
+        (typed,),
+        hit,
+        (typed == "house",),
     )
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lms.imports import names
+from lms import names
 from lms.imports.matching import match, question_clashes, remember
 from lms.imports.people import CANVAS, Directory, Person
 

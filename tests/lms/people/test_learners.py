@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from lms import registry
 from lms.models import Learner
+from lms.people.finding import likely_duplicates, matching
 from lms.people.invitations import invite_class
-from lms.people.names import likely_duplicates, matching
 from lms.registry import Column, Hook
 from tests.helpers import signed_in
 

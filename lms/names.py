@@ -10,10 +10,13 @@ _BETWEEN_WORDS = re.compile(r"[\s,.;_()\"-]+")
 _MOST_WORDS = 12
 
 
+def plain(text: str) -> str:
+    return unicodedata.normalize("NFKD", text.casefold()).translate(_PLAIN)
+
+
 @lru_cache(maxsize=20_000)
 def words_of(name: str) -> tuple[str, ...]:
-    plain = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN)
-    words = (re.sub(r"['’`]", "", word) for word in _BETWEEN_WORDS.split(plain))
+    words = (re.sub(r"['’`]", "", word) for word in _BETWEEN_WORDS.split(plain(name)))
     return tuple(filter(None, words))[:_MOST_WORDS]
 
 

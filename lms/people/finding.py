@@ -1,27 +1,22 @@
 """Sorts, searches and compares learners by name. SQLite could do so only for ASCII letters."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-import regex
-
 from lms.models import Learner
-
-_ACCENTS = regex.compile(r"[\u0300-\u036f]")
-_WORD = regex.compile(r"\w+")
+from lms.names import plain, words_of
 
 
 def in_order(learners: Iterable[Learner]) -> list[Learner]:
-    return sorted(learners, key=lambda learner: (_plain(str(learner)), learner.pk))
+    return sorted(learners, key=lambda learner: (plain(str(learner)), learner.pk))
 
 
 def matching(learners: Iterable[Learner], query: str) -> list[Learner]:
     """Those whose name, email, ID and user name hold every word of the query between them."""
-    wanted = set(_plain(query).split())
+    wanted = set(plain(query).split())
 
     def matches(learner: Learner) -> bool:
-        known = _plain(f"{learner.name} {learner.email} {learner.external_id} {learner.user or ''}")
+        known = plain(f"{learner.name} {learner.email} {learner.external_id} {learner.user or ''}")
         return all(word in known for word in wanted)
 
     return [learner for learner in learners if not wanted or matches(learner)]
@@ -33,7 +28,7 @@ def likely_duplicates(learners: Iterable[Learner]) -> dict[int, Learner]:
     for learner in learners:
         if learner.is_simulated:
             continue
-        if words := _WORD.findall(_plain(learner.name)):
+        if words := words_of(learner.name):
             by_name[tuple(sorted(words))].append(learner)
         if learner.email:
             by_email[learner.email.casefold()].append(learner)
@@ -50,7 +45,3 @@ def likely_duplicates(learners: Iterable[Learner]) -> dict[int, Learner]:
 
 def _another(learner: Learner, among: list[Learner]) -> Learner | None:
     return next((other for other in among if other is not learner), None)
-
-
-def _plain(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
