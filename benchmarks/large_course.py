@@ -26,6 +26,9 @@ def grow(course: Course, learner_count: int, submission_count: int) -> None:
         )
         for number in range(len(originals) + 1, learner_count + 1)
     )
+    for group in course.groups.all():
+        members = set(group.learners.all())
+        group.learners.add(*(c for c, of in zip(copies, cycle(originals)) if of in members))
     _copy_play(course, list(zip(copies, cycle(originals))), submission_count)
     recount([learner.pk for learner in copies])
     for assignment in course.assignments.all():

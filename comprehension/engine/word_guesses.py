@@ -52,12 +52,9 @@ class GuessLog:
             if reference := distinct_words(row.reference):
                 self._references[bare(row.foreign)] = reference
             if row.learner != ANONYMOUS:
+                [guess], [right] = example.guesses, example.right
                 self._histories[row.learner].record(
-                    hit,
-                    self._clocks[row.learner],
-                    bare(row.foreign),
-                    *example.guesses,
-                    *example.right,
+                    hit, self._clocks[row.learner], bare(row.foreign), guess, right
                 )
                 self._clocks[row.learner] += _SECONDS_A_ROW
 

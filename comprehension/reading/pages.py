@@ -53,7 +53,7 @@ def open_page(learner: Learner, text: Text, page: int, sentences: Sequence[Sente
 
 def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
     """Record a click on a foreign word. Returns its sentence and the number of its phrase."""
-    pk, edition, kept = reading.plan[place] if 0 <= place < len(reading.plan) else (None, 0, [])
+    pk, edition, kept = reading.plan[place] if 0 <= place < len(reading.plan) else (0, 0, [])
     sentence = reading.text.sentences.filter(pk=pk, edition=edition).first()
     number = sentence.bitext.phrase_of.get(token) if sentence and kept else None
     if sentence is None or number is None or number not in kept:
