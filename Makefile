@@ -31,6 +31,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.crf_training $(if $(TEXTS),--texts $(TEXTS))
 	$(BIN)/python -m benchmarks.crf_likelihood
 	$(BIN)/python -m benchmarks.adaptive_reading $(if $(TEXTS),--texts $(TEXTS))
+	$(BIN)/python -m benchmarks.alignment
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.essay_ranker
 	$(BIN)/python -m benchmarks.essay_analysis

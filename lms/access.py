@@ -20,6 +20,10 @@ def course_for(request: HttpRequest, slug: str) -> Course:
     return (instructed_course if request.method == "POST" else taught_course)(request, slug)
 
 
+def may_change(request: HttpRequest, course: Course) -> bool:
+    return Course.objects.instructed_by(request.user).contains(course)
+
+
 def own_enrolment(request: HttpRequest, slug: str) -> Learner:
     enrolments = Learner.objects.filter(user__isnull=False, user=request.user.pk, is_active=True)
     return get_object_or_404(enrolments.select_related("course"), course__slug=slug)

@@ -11,10 +11,10 @@ from lms.access import taught_course
 from lms.attention import needing_attention
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
+from lms.pages import user_of
 from lms.paging import page_of
 from lms.panels import render_panels
 from lms.people.courses import may_start_courses
-from lms.people.views.base import user_of
 from lms.registry import Hook
 
 _CONCERNS_A_PAGE = 8

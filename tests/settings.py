@@ -9,7 +9,10 @@ for _name in (
     "CELERY_BROKER_URL",
     "LINGAUGE_CORPUS",
     "LINGAUGE_ENCODER",
+    "LINGAUGE_ALIGNER",
+    "LINGAUGE_TRANSLATOR",
     "LINGAUGE_DEBUG",
+    "TIME_ZONE",
     "ALLOWED_HOSTS",
 ):
     os.environ.pop(_name, None)

@@ -7,9 +7,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from lms.models import Learner
+from lms.pages import posted, refusals_shown_on, user_of
 from lms.people import accounts
 from lms.people.forms import AccountForm, OwnPasswordForm, ResetForm
-from lms.people.views.base import learner_for, posted, refusals_shown_on, show, user_of
+from lms.people.views.base import learner_for, show
 
 
 @sensitive_post_parameters()

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from lms.access import course_for
+from lms.pages import posted, refusals_shown_on, user_of
 from lms.people.courses import (
     LANGUAGE_NAMES,
     change_course,
@@ -13,7 +14,7 @@ from lms.people.courses import (
     start_course,
 )
 from lms.people.forms import CourseForm
-from lms.people.views.base import posted, refusals_shown_on, show, user_of
+from lms.people.views.base import show
 
 
 @login_required

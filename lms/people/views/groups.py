@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from lms.access import course_for
 from lms.models import Group
+from lms.pages import posted, refusals_shown_on
 from lms.paging import page_of
 from lms.people.forms import GroupForm
 from lms.people.learners import delete_group, name_group
 from lms.people.relations import counted
-from lms.people.views.base import posted, refusals_shown_on, show
+from lms.people.views.base import show
 
 
 @login_required

@@ -10,6 +10,7 @@ from lms.access import course_for, instructed_course
 from lms.cohorts import Cohort
 from lms.models import Learner
 from lms.models.invitations import Invitation
+from lms.pages import posted
 from lms.paging import page_of
 from lms.people.finding import in_order
 from lms.people.forms import DEFAULT_DAYS, ClassLinkForm, PersonalLinksForm
@@ -20,7 +21,7 @@ from lms.people.invitations import (
     personal_links,
     without_account,
 )
-from lms.people.views.base import learner_for, posted, show
+from lms.people.views.base import learner_for, show
 
 _LINKS_A_PAGE = 20
 

@@ -9,9 +9,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from lms.models.invitations import Invitation
+from lms.pages import posted, refusals_shown_on, user_of
 from lms.people import joining
 from lms.people.forms import JoinForm, NewAccountForm
-from lms.people.views.base import posted, refusals_shown_on, user_of
 
 _UNKNOWN = "Check that you have the whole link, or ask your teacher for a new one."
 

@@ -12,13 +12,14 @@ from lms import registry
 from lms.access import course_for
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
+from lms.pages import posted, refusals_shown_on, user_of
 from lms.paging import page_of
 from lms.people.accounts import why_no_reset
 from lms.people.finding import in_order, likely_duplicates, matching
 from lms.people.forms import LearnerForm, NewLearnerForm
 from lms.people.invitations import latest_links
 from lms.people.learners import add_learner, change_learner, regroup
-from lms.people.views.base import learner_for, posted, refusals_shown_on, show, user_of
+from lms.people.views.base import learner_for, show
 from lms.registry import Hook
 
 LONGEST_QUERY = 200

@@ -23,7 +23,7 @@ def example(learner="a", hit=0, foreign="haus", typed="house", normal=None):
         (normal or typed,),
         (typed,),
         hit,
-        (typed == "house",),
+        (typed.lower() == "house",),
     )
 
 
