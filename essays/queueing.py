@@ -1,9 +1,8 @@
 """Asks the workers for this app's jobs."""
 
-from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
+from essays.apps import ANALYSE_JOB, SCORE_JOB
 from essays.models import Essay, Scale
 from lms import jobs
-from lms.models import Predictor
 
 # An essay's ID fixes its batch, and one job at a time runs a batch, so none is analysed twice.
 ESSAYS_PER_BATCH = 8
@@ -18,9 +17,8 @@ def ids_in(batch: int) -> range:
 
 
 def request_analysis(essay: Essay) -> None:
-    predictor = Predictor.objects.of(essay.assignment.scale, KIND)
-    jobs.enqueue(ANALYSE_JOB, predictor, part=batch_of(essay.pk))
+    jobs.enqueue(ANALYSE_JOB, essay.assignment.scale.predictor, part=batch_of(essay.pk))
 
 
 def request_scores(scale: Scale) -> None:
-    jobs.enqueue(SCORE_JOB, Predictor.objects.of(scale, KIND))
+    jobs.enqueue(SCORE_JOB, scale.predictor)

@@ -1,14 +1,13 @@
 """Gives marks and comments, for the pages, the API, the admin and the sample alike."""
 
 from collections.abc import Mapping
-from functools import partial
 from statistics import fmean
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.marking.retraining import retrain_if_due
+from essays.marking.retraining import note_mark
 from essays.models import Essay, Mark, Scale
 from essays.models.results import Comment
 from essays.queueing import request_scores
@@ -28,20 +27,19 @@ def set_mark(
     scale = essay.assignment.scale
     mark = checked_mark(scale, overall, criteria or {})
     _hold(essay)
-    earlier = Mark.objects.filter(essay=essay).first()
+    earlier = Mark.objects.filter(pk=essay.pk).first()
     if mark and earlier and criteria is None:
         mark.criteria = earlier.criteria
     if _substance(mark) == _substance(earlier):  # It stays the mark of whoever gave it.
         return
     if mark:
         mark.essay_id, mark.marked_by = essay.pk, by
-        mark.save()
+        mark.save(force_insert=earlier is None)
     else:
-        Mark.objects.filter(essay=essay).delete()
+        Mark.objects.filter(pk=essay.pk).delete()
     if not essay.assignment.marked_by_hand:
         request_scores(scale)
-        # Not before the commit, so that an import is weighed whole and causes one run.
-        transaction.on_commit(partial(retrain_if_due, scale), robust=True)
+        note_mark(scale)
 
 
 @transaction.atomic
@@ -49,11 +47,12 @@ def set_comment(essay: Essay, text: str, by: User | None) -> None:
     """Give or change the comment, which needs no mark. An empty one takes it away."""
     text = checked_comment(text)
     _hold(essay)
-    stored = Comment.objects.filter(essay=essay)
+    stored = Comment.objects.filter(pk=essay.pk)
     if not text:
         stored.delete()
-    elif not stored.filter(text=text, essay_version=essay.version).exists():
-        Comment(pk=essay.pk, text=text, essay_version=essay.version, written_by=by).save()
+    elif (earlier := stored.values_list("text", "essay_version").first()) != (text, essay.version):
+        comment = Comment(pk=essay.pk, text=text, essay_version=essay.version, written_by=by)
+        comment.save(force_insert=earlier is None)
 
 
 def lock(essay_id: int) -> int | None:
@@ -68,7 +67,7 @@ def checked_comment(text: str) -> str:
         raise ValidationError({"comment": f"Use at most {LONGEST_COMMENT:,} characters."})
     if "\0" in text:
         raise ValidationError({"comment": "Null characters are not allowed."})
-    return text
+    return text if any(each.isprintable() and each != " " for each in text) else ""
 
 
 def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) -> Mark | None:

@@ -1,8 +1,10 @@
 """Retrains a scale's model as its marks arrive."""
 
+import threading
+
+from django.db import transaction
 from django.db.models import Count, Max, Min, Q
 
-from essays.apps import KIND
 from essays.models import Essay, Scale
 from essays.models.results import Rollback
 from lms import registry, training
@@ -15,8 +17,28 @@ LEAST_STEP_AFTER_ROLLBACK = 10
 SHARE_NEW = 0.1
 
 
-def retrain_if_due(scale: Scale) -> None:
-    predictor = Predictor.objects.of(scale, KIND)
+class _Unweighed(threading.local):
+    """The scales that this thread has marked on since it last asked whether they are due."""
+
+    def __init__(self) -> None:
+        self.scales: set[int] = set()
+
+
+_unweighed = _Unweighed()
+
+
+def note_mark(scale: Scale) -> None:
+    """Marks are weighed after the commit, and once, so an import causes one run at most."""
+    _unweighed.scales.add(scale.pk)
+    # Not a partial, which has no name for Django to log a failure by.
+    transaction.on_commit(lambda: _retrain_if_due(scale), robust=True)
+
+
+def _retrain_if_due(scale: Scale) -> None:
+    if scale.pk not in _unweighed.scales:
+        return
+    _unweighed.scales.remove(scale.pk)
+    predictor = scale.predictor
     # Asked first: a run claimed between the count and the queueing would get a needless twin.
     is_waiting = predictor.jobs.filter(kind=registry.TRAIN, state=Job.State.QUEUED).exists()
     if not is_waiting and not marks_until_run(predictor):

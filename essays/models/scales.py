@@ -1,11 +1,13 @@
 import math
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from django.contrib.contenttypes.fields import GenericRelation
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from essays.apps import KIND
 from essays.engine.labels import nearest_label
 from essays.models.scale_edits import refuse_change_of_meaning
 from lms.models import Course, Predictor
@@ -66,6 +68,11 @@ class Scale(models.Model):
             )
         if stored := Scale.objects.filter(pk=self.pk).first():
             refuse_change_of_meaning(stored, self)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """Fetched once, since an import queues jobs on it for each essay. `live` may be stale."""
+        return Predictor.objects.of(self, KIND)
 
     @property
     def span(self) -> str:

@@ -127,7 +127,10 @@ def _as_version(essay: Essay, **fields: object) -> EssayVersion:
 
 
 def _save(essay: Essay) -> None:
-    essay.is_late = dates.is_late(essay, dates.dates_for(essay.assignment, essay.learner))
+    # An import's word that it was in time stands, so a thousand of them need no dates.
+    essay.is_late = essay.reported_late is not False and dates.is_late(
+        essay, dates.dates_for(essay.assignment, essay.learner)
+    )
     essay.save()
     if not essay.assignment.marked_by_hand:
         request_analysis(essay)
