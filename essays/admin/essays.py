@@ -14,6 +14,7 @@ from essays.models import Essay
 from essays.results import Result
 from essays.writing.handing_in import hand_in
 from lms.admin.base import FixedOnceSaved, provenance
+from lms.pages import user_of
 
 
 class EssayForm(TakesMark, forms.ModelForm[Essay]):
@@ -75,7 +76,7 @@ class EssayAdmin(FixedOnceSaved):
             render_to_string("admin/essays/essay.html", essay_context(obj), request),
         ]
 
-    def save_model(self, request: Any, obj: Essay, form: EssayForm, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Essay, form: EssayForm, change: bool) -> None:
         if not change:
             hand_in(obj)
-        form.save_mark(obj, request.user)
+        form.save_mark(obj, user_of(request))

@@ -1,5 +1,6 @@
 """The fields in which a mark and a comment are typed, on the essay's page and in the admin."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.core.exceptions import ValidationError
 from essays.marking import marks
 from essays.models import Essay, Mark, Scale
 from essays.results import Result
+from lms.tables.rows import read_number
 from lms.training import fingerprint
 
 OVERALL_FIELD = "mark_value"
@@ -75,7 +77,7 @@ class TakesMark(forms.BaseForm):
         self.data = {**dict(self.data.items()), "seen": stored}
         if not seen.startswith(f"{essay.version}-"):
             self.add_error(None, f"{marks.RESUBMITTED} {_STILL_HERE}")
-        elif _stamp(essay, self.mark, self.cleaned_data.get("comment", "")) != stored:
+        elif self.changes(essay):
             result = Result(essay)
             comment = f"the comment “{result.comment}”" if result.comment else "no comment"
             mark = f"the mark {result.overall.mark_text}" if hasattr(essay, "mark") else "no mark"
@@ -85,15 +87,25 @@ class TakesMark(forms.BaseForm):
                 f"{_STILL_HERE} Save again to replace theirs.",
             )
 
+    def changes(self, essay: Essay) -> bool:
+        typed = _stamp(essay, self.mark, self.cleaned_data.get("comment", ""))
+        return typed != _stored_stamp(essay)
+
     def save_mark(self, essay: Essay, by: User) -> None:
         overall, criteria = self._typed(essay.assignment.scale)
         marks.set_mark(essay, overall, by, criteria)
         marks.set_comment(essay, self.cleaned_data["comment"], by)
 
-    def _typed(self, scale: Scale) -> tuple[str | None, dict[str, str | None]]:
-        typed = {name: value or None for name, value in self.cleaned_data.items()}
-        criteria = {name: typed.get(_criterion_field(n)) for n, name in enumerate(scale.criteria)}
-        return typed.get(OVERALL_FIELD), criteria
+    def _typed(self, scale: Scale) -> tuple[object, dict[str, object]]:
+        def read(field: str) -> object:
+            typed = self.cleaned_data.get(field)
+            if typed and not scale.labels:
+                with suppress(ValidationError):  # The scale then refuses it, and gives its rule.
+                    return read_number(typed, "mark")
+            return typed or None
+
+        criteria = {name: read(_criterion_field(n)) for n, name in enumerate(scale.criteria)}
+        return read(OVERALL_FIELD), criteria
 
 
 class MarkForm(TakesMark, forms.Form):

@@ -37,7 +37,7 @@ def class_columns(course: Course, learners: list[Learner]) -> list[Column]:
 def waiting(request: HttpRequest, cohort: Cohort) -> Panel | None:
     if not (assignments := list(cohort.course.assignments.all())):
         return None
-    counts = {row["assignment"]: row for row in progress(cohort)}
+    counts = progress(cohort, assignments)
     rows = [
         (assignment, found)
         for assignment in assignments

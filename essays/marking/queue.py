@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 from django.urls import reverse
 
-from essays.marking.stages import essays_of
+from essays.marking.stages import NEEDS_MARK, essays_of
 from essays.models import Assignment, Essay
 from essays.models.essays import EssayQuerySet
 from essays.ranking import most_informative_first
@@ -18,7 +18,7 @@ _LONGEST_TRAIL = 100
 
 def queue(cohort: Cohort, assignment: Assignment) -> EssayQuerySet:
     """An essay whose score the teacher has accepted waits for nothing."""
-    return most_informative_first(essays_of(cohort, assignment).filter(release__isnull=True))
+    return most_informative_first(essays_of(cohort, assignment).filter(NEEDS_MARK))
 
 
 @dataclass(frozen=True)

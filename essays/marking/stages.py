@@ -1,5 +1,6 @@
 """How far essays have come on the way from handing in to release."""
 
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
@@ -28,6 +29,8 @@ CURRENT_COMMENT = Case(
 GIVEN_MARK = Coalesce(
     "mark__value", Case(When(release__model_version__isnull=False, then="release__value"))
 )
+# Also an essay whose mark was released and then taken away.
+NEEDS_MARK = Q(mark__isnull=True, release__model_version__isnull=True)
 _SAME_MARK = Q(
     release__model_version__isnull=True,
     release__value=F("mark__value"),
@@ -46,14 +49,15 @@ def essays_of(cohort: Cohort, assignment: Assignment) -> EssayQuerySet:
     return assignment.essays.filter(cohort.includes())
 
 
-def progress(cohort: Cohort) -> Any:
-    """The counts for each of the course's assignments that the cohort has handed in."""
-    essays = Essay.objects.filter(cohort.includes()).alias(stage=STAGE)
-    return essays.values("assignment").annotate(
+def progress(cohort: Cohort, assignments: Iterable[Assignment]) -> dict[int, Mapping[str, Any]]:
+    """The counts for each of the assignments that the cohort has handed in."""
+    essays = Essay.objects.filter(cohort.includes(), assignment__in=assignments).alias(stage=STAGE)
+    rows = essays.values("assignment").annotate(
         handed_in=Count("pk"),
         marked=Count("mark"),
         released=Count("release"),
         late=Count("pk", filter=Q(is_late=True)),
-        to_mark=Count("pk", filter=Q(stage=Stage.UNMARKED)),
-        to_release=Count("pk", filter=Q(stage__in=[Stage.MARKED, Stage.CHANGED])),
+        to_mark=Count("pk", filter=NEEDS_MARK),
+        to_release=Count("pk", filter=Q(stage__in=[Stage.MARKED, Stage.CHANGED]) & ~NEEDS_MARK),
     )
+    return {row["assignment"]: row for row in rows}

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.models import Assignment, Score
+from essays.models import Assignment, Score, StoredAppraisal
 from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
 from essays.writing.handing_in import forget_results
@@ -14,14 +14,17 @@ from essays.writing.scheduling import check_group_dates
 def set_assignment(assignment: Assignment) -> Assignment:
     """Save a new or edited assignment. Its essays are appraised against its prompt and language."""
     assignment.full_clean()
-    changes_scale = Assignment.objects.filter(pk=assignment.pk).exclude(scale=assignment.scale)
-    if changes_scale.exists():
-        if assignment.essays.marked().exists():
-            raise ValidationError({"scale": "Essays have been marked, so the scale must stay."})
-        Score.objects.filter(essay__assignment=assignment).delete()
+    stored = Assignment.objects.filter(pk=assignment.pk)
+    changes_scale = stored.exclude(scale=assignment.scale).exists()
     assignment.save()
     check_group_dates(assignment)
-    judge_lateness(assignment)
+    judge_lateness(assignment)  # It locks the essays, so a mark being given is seen below.
+    if changes_scale:
+        if assignment.essays.marked().exists():
+            raise ValidationError({"scale": "Essays have been marked, so the scale must stay."})
+        # An appraisal left behind would pass for current if the old scale came back.
+        for made_on_old_scale in (Score, StoredAppraisal):
+            made_on_old_scale.objects.filter(essay__assignment=assignment).delete()
     if assignment.marked_by_hand:
         forget_results(assignment.essays.all())
     if assignment.essays.exists():  # Its marks also move the standings of other classes.

@@ -7,7 +7,7 @@ from django.utils import timezone
 from essays.models import Assignment, Essay, validate_text
 from essays.models.writing import Upload
 from essays.writing import drafts
-from essays.writing.handing_in import Original, file_fields, lock_work_of, store_essay
+from essays.writing.handing_in import Original, clean_text, file_fields, lock_work_of, store_essay
 from essays.writing.tasks import State, tasks_of
 from lms.documents import extract_text
 from lms.models import Learner
@@ -21,6 +21,7 @@ def submit(
 ) -> Essay:
     lock_work_of(learner.pk)
     _check_open(assignment, learner)
+    validate_text(clean_text(text).strip())
     essay, _ = store_essay(
         assignment, learner, text, original=original, handed_in_at=timezone.now(), by=learner.user
     )

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from essays.marking.activity import model_context
 from essays.marking.queue import queue
 from essays.marking.stages import STAGE, essays_of, progress
-from essays.marking.views.access import cohort_and_assignment, may_mark
+from essays.pages import frame, taught_assignment
 from essays.ranking import places, results_at
 from lms.paging import page_of
 
@@ -17,22 +17,20 @@ _QUEUE_SHOWN = 5
 @require_safe
 @login_required
 def assignment(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse:
-    cohort, assignment = cohort_and_assignment(request, slug, assignment_slug)
+    assignment = taught_assignment(request, slug, assignment_slug)
+    context = frame(request, assignment)
+    cohort = context["cohort"]
     essays = essays_of(cohort, assignment)
     page = page_of(request, places(essays, assignment.scale))
     ranking = results_at(page, essays.select_related("release").annotate(stage=STAGE))
     learners_link = reverse("write", args=[slug, assignment.slug])
-    context = {
-        "course": cohort.course,
-        "cohort": cohort,
-        "assignment": assignment,
+    context |= {
         "class_size": cohort.learners.count(),
-        "progress": next(iter(progress(cohort).filter(assignment=assignment)), None),
+        "progress": progress(cohort, [assignment]).get(assignment.pk),
         "queue": list(queue(cohort, assignment).defer("text")[:_QUEUE_SHOWN]),
         "page": page,
         "ranking": ranking,
         "has_ranges": any(place.ranked_by in ("mark", "score") for place in page),
-        "may_mark": may_mark(request, cohort.course),
         "learners_link": request.build_absolute_uri(learners_link),
     }
     return render(request, "essays/marking/assignment.html", context | model_context(assignment))

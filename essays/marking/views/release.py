@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -13,10 +11,11 @@ from essays.marking.activity import model_context
 from essays.marking.mark_sheet import mark_sheet
 from essays.marking.outcomes import outcomes
 from essays.marking.stages import Stage, essays_of
-from essays.marking.views.access import cohort_and_assignment, may_mark
 from essays.models import Assignment
+from essays.pages import frame, taught_assignment
 from lms import spreadsheets
 from lms.cohorts import Cohort
+from lms.pages import user_of
 from lms.paging import page_of
 
 _TITLES = {
@@ -32,7 +31,9 @@ _TITLES = {
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def release(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse:
-    cohort, assignment = cohort_and_assignment(request, slug, assignment_slug)
+    assignment = taught_assignment(request, slug, assignment_slug)
+    context = frame(request, assignment)
+    cohort = context["cohort"]
     if request.method == "POST":
         (_withdraw if "withdraw" in request.POST else _release)(request, cohort, assignment)
         return redirect(request.get_full_path())
@@ -47,10 +48,7 @@ def release(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRespon
     }
     show = wanted if lists.get(wanted := request.GET.get("show", "")) else "all"
     page = page_of(request, lists[show])
-    context = {
-        "course": cohort.course,
-        "cohort": cohort,
-        "assignment": assignment,
+    context |= {
         "scale": assignment.scale,
         "lists": lists,
         "tabs": [(name, title, len(lists[name])) for name, title in _TITLES.items()],
@@ -61,7 +59,6 @@ def release(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRespon
         "all_marks": " ".join(each.token for each in lists["marks"]),
         "all_estimates": " ".join(each.token for each in lists["estimates"]),
         "all_released": " ".join(str(each.row["pk"]) for each in lists["released"]),
-        "may_mark": may_mark(request, cohort.course),
     }
     return render(request, "essays/marking/release.html", context | model_context(assignment))
 
@@ -71,17 +68,18 @@ def release(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRespon
 def download_marks(
     request: HttpRequest, slug: str, assignment_slug: str, extension: str
 ) -> FileResponse:
-    cohort, assignment = cohort_and_assignment(request, slug, assignment_slug)
+    assignment = taught_assignment(request, slug, assignment_slug)
+    cohort = Cohort.of(request, assignment.course)
     name = slugify(f"{assignment.slug} {cohort.group or ''} marks", allow_unicode=True)
     return spreadsheets.download(mark_sheet(cohort, assignment), name, extension)
 
 
-def _release(request: Any, cohort: Cohort, assignment: Assignment) -> None:
+def _release(request: HttpRequest, cohort: Cohort, assignment: Assignment) -> None:
     marks, accepted = _named(request, "release"), _named(request, "accept")
     if not marks and not accepted:
         messages.info(request, "Tick the essays to release first.")
         return
-    done = releasing.release(cohort, assignment, request.user, marks=marks, accepted=accepted)
+    done = releasing.release(cohort, assignment, user_of(request), marks=marks, accepted=accepted)
     counts = {"mark{} of yours": done.marks, "accepted estimate{}": done.estimates}
     if told := [f"{n:,} {what.format(pluralize(n))}" for what, n in counts.items() if n]:
         messages.success(request, f"Released {' and '.join(told)}.")

@@ -25,4 +25,4 @@ class ReassignForm(forms.Form):
         self.fields["learner"] = LearnerField(others, label="It was written by")
 
     def save(self) -> None:
-        self.undid_release = reassign(self.essay, self.cleaned_data["learner"])
+        self.moved = reassign(self.essay, self.cleaned_data["learner"])

@@ -47,9 +47,3 @@ class LearnerField(forms.TypedChoiceField):
             widget=_LongSelect,
             **options,
         )
-
-
-def add_refusal(form: forms.BaseForm, refusal: ValidationError) -> None:
-    """Beside the field that it names, if the form has that field."""
-    for name, problems in refusal.update_error_dict({}).items():
-        form.add_error(name if name in form.fields else None, ValidationError(problems))

@@ -2,21 +2,22 @@ from copy import copy
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from essays.models import Assignment, Essay
+from essays.marking.stages import progress
+from essays.models import Assignment
 from essays.models.writing import GroupDates
+from essays.pages import frame, taught_assignment
 from essays.writing.assignments import delete_assignment
 from essays.writing.forms.assignments import AssignmentForm
 from essays.writing.forms.scales import ScaleForm
 from essays.writing.scales import own_scales
-from essays.writing.views.shared import frame, posted, saves, taught_assignment
-from lms.access import course_for, taught_course
+from essays.writing.views.shared import saves
+from lms.access import course_for, may_change, taught_course
 from lms.cohorts import Cohort
+from lms.pages import posted, refusals_told
 from lms.paging import page_of
 
 
@@ -27,11 +28,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
     cohort = Cohort.of(request, course)
     page = page_of(request, course.assignments.select_related("scale").order_by("-pk"))
     shown, size = list(page), cohort.learners.count()
-    essays = Essay.objects.filter(cohort.includes(), assignment__in=shown).values("assignment")
-    counted = essays.annotate(
-        handed_in=Count("pk"), marked=Count("mark"), released=Count("release")
-    )
-    counts = {row["assignment"]: row for row in counted}
+    counts = progress(cohort, shown)
     dated = GroupDates.objects.filter(assignment__in=shown, due_at__isnull=False)
     if cohort.group:
         dated = dated.filter(group=cohort.group)
@@ -46,6 +43,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         for each in shown
     ]
     context = {"course": course, "cohort": cohort, "page": page, "rows": rows, "size": size}
+    context["may_change"] = may_change(request, course)
     return render(request, "essays/writing/assignments.html", context)
 
 
@@ -56,7 +54,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     if saves(form):
         messages.success(request, f"“{form.assignment}” is set.")
         return redirect("assignments", slug)
-    return render(request, "essays/writing/new.html", {"course": course, "form": form})
+    context = {"course": course, "form": form, "may_change": may_change(request, course)}
+    return render(request, "essays/writing/new.html", context)
 
 
 @login_required
@@ -87,13 +86,11 @@ def edit_scale(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRes
 def delete(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse:
     assignment = taught_assignment(request, slug, assignment_slug)
     if request.method == "POST":
-        try:
+        with refusals_told(request):
             delete_assignment(assignment)
-        except ValidationError as refusal:
-            messages.error(request, refusal.messages[0])
-            return redirect("assignment-edit", slug, assignment_slug)
-        messages.success(request, f"“{assignment}” is deleted.")
-        return redirect("assignments", slug)
+            messages.success(request, f"“{assignment}” is deleted.")
+            return redirect("assignments", slug)
+        return redirect("assignment-edit", slug, assignment_slug)
     writers = assignment.drafts.order_by().values("learner").distinct().count()
     context = frame(request, assignment) | {"writers": writers}
     return render(request, "essays/writing/delete.html", context)

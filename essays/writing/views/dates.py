@@ -6,10 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from essays.models import Assignment
+from essays.pages import frame, taught_assignment
 from essays.writing.dates import Timetable
 from essays.writing.forms.dates import DatesForm, ExtensionForm
-from essays.writing.views.shared import frame, posted, saves, taught_assignment
+from essays.writing.views.shared import saves
 from lms.cohorts import Cohort
+from lms.pages import posted
 from lms.paging import page_of
 
 

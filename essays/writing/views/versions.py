@@ -9,10 +9,12 @@ from django.views.decorators.http import require_safe
 
 from essays.models import Essay
 from essays.models.writing import EssayVersion
+from essays.pages import frame
 from essays.writing.forms.essays import ReassignForm
 from essays.writing.handing_in import versions_of
-from essays.writing.views.shared import frame, posted, saves
+from essays.writing.views.shared import saves
 from lms.access import course_for, own_enrolment, taught_course
+from lms.pages import posted
 
 
 @login_required
@@ -22,9 +24,11 @@ def versions(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
     form = ReassignForm(posted(request), essay)
     if saves(form):
         messages.success(request, f"The essay now belongs to {form.cleaned_data['learner']}.")
-        if form.undid_release:
+        if form.moved.leaves_own_essay:
+            messages.info(request, f"{essay.learner} keeps what they had handed in themselves.")
+        if form.moved.undid_release:
             messages.warning(request, "Its mark is no longer released. Check it, then release it.")
-        return redirect("essay-versions", slug, essay_id)
+        return redirect(request.get_full_path())
     context = {"essay": essay, "versions": versions_of(essay), "form": form}
     return render(
         request, "essays/writing/versions.html", frame(request, essay.assignment) | context

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from essays.marking.marks import set_comment, set_mark
-from essays.models import Essay, Mark, StoredAppraisal
+from essays.models import Essay, Mark, Release, Scale, StoredAppraisal
 from essays.models.results import Comment
 from tests.essays.classroom import API, read, write
 from tests.essays.marking.desk import address, fields, soup, words
@@ -53,8 +53,32 @@ def test_a_comment_stands_without_a_mark(teacher, assignment, instructor):
     )
     assert not Mark.objects.exists()
     assert fields(teacher.get(url), "#mark")["comment"] == ["Good.\n<Go on>"]
-    teacher.post(url, {"comment": ""})
+    teacher.post(url, {"comment": " \u200b\r\n\xa0"})
     assert not Comment.objects.exists()
+
+
+def test_enter_with_nothing_typed_stays_on_the_essay(teacher, assignment):
+    essay = write(assignment, "Hello.")
+    set_comment(essay, "One.\nTwo.", None)
+    reply = teacher.post(essay.get_absolute_url(), {"comment": "One.\r\nTwo."}, follow=True)
+    assert (reply.context["essay"], "Type a mark first" in reply.text) == (essay, True)
+
+
+def test_a_mark_that_is_taken_away_after_release_is_asked_for_again(teacher, assignment):
+    essay = write(assignment, "Hello.", 12)
+    Release.objects.create(essay=essay, value=12)
+    reply = teacher.post(essay.get_absolute_url(), {"comment": "Hm."}, follow=True)
+    assert "is taken away. They still see the one that you released." in reply.text
+    shown = teacher.get(address("assignment", assignment)).context
+    counts = shown["progress"]
+    assert (shown["queue"], counts["to_mark"], counts["to_release"]) == ([essay], 1, 0)
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("12,5", [12.5]), ("0", [0]), ("1,000", [])])
+def test_a_decimal_comma_is_read_unless_it_could_mark_thousands(teacher, assignment, typed, stored):
+    Scale.objects.update(maximum=1000, step=0.5)
+    teacher.post(write(assignment, "Hello.").get_absolute_url(), {"mark_value": typed})
+    assert [mark.value for mark in Mark.objects.all()] == stored
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""When a scale retrains, with a trainer that takes no time. The browser test uses the real one."""
+"""When a scale retrains, with a trainer that takes no time. The demo's test uses the real one."""
 
 from dataclasses import replace
 
@@ -73,6 +73,26 @@ def test_an_import_trains_once_and_a_large_scale_waits_for_a_tenth(school):
     school.work()
     school.mark_one_by_one(6)
     assert school.sizes == [60, 66]
+
+
+def test_the_marks_of_one_commit_are_weighed_once(
+    school, django_capture_on_commit_callbacks, django_assert_max_num_queries
+):
+    essays = crowd(school.assignment, 30)
+    with django_capture_on_commit_callbacks() as callbacks:
+        for essay in essays:
+            set_mark(essay, essay.pk % 9, None)
+    with django_assert_max_num_queries(15):
+        for callback in callbacks:
+            callback()
+    assert Job.objects.filter(kind="train").count() == 1
+
+
+def test_learning_from_past_essays_shows_before_the_class_has_written(school, teacher):
+    school.mark(5)
+    school.assignment.course.learners.update(is_active=False)
+    page = teacher.get(address("assignment", school.assignment))
+    assert "Learning from your marks" in words(page, "#model")
 
 
 def test_marks_that_teach_nothing_start_no_run(school):

@@ -1,9 +1,10 @@
 import pytest
 
 from essays.marking.marks import set_mark
-from essays.models import Assignment, Release, Scale
+from essays.models import Assignment, Release, Scale, Score, StoredAppraisal
 from essays.writing.handing_in import Original, store_essay
 from tests.essays.classroom import API, write
+from tests.essays.marking.desk import scored, soup
 from tests.essays.writing.pages import COURSE, JOURNEY, change, days, typed
 from tests.helpers import count_queries, signed_in
 
@@ -68,8 +69,9 @@ def test_a_scale_is_edited_only_so_that_marks_and_releases_still_fit(teacher, as
 
 
 def test_the_scale_can_change_until_an_essay_is_marked(teacher, assignment):
-    essay = write(assignment, "My trip.")
+    essay = scored(assignment, 12)
     teacher.post(f"{JOURNEY}/edit/", FORM | {"scale": "new-100"})
+    assert (Score.objects.count(), StoredAppraisal.objects.count()) == (0, 0)
     essay.refresh_from_db()
     set_mark(essay, 90, by=None)
     teacher.post(f"{JOURNEY}/edit/", FORM | {"scale": "new-cefr", "title": "Later"})
@@ -119,6 +121,7 @@ def test_only_the_courses_teachers_reach_their_pages(teacher, assignment, learne
         assert [each.get(url).status_code for each in (teacher, *strangers)] == [200, 404, 404]
     for url in forms:
         assert [each.post(url).status_code for each in (reader, *strangers)] == [404] * 3
+        assert not soup(reader.get(url)).select("main form button")
     assert strangers[0].get(versions.replace("german", "french")).status_code == 404
 
 

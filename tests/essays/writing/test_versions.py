@@ -69,6 +69,23 @@ def test_an_essay_is_reassigned_with_its_mark_but_not_its_release(
     assert (learner.essays.get().mark.value, Release.objects.count()) == (12, 0)
 
 
+def test_reassigning_a_misplaced_import_gives_the_learner_their_own_essay_back(
+    teacher, tab, assignment, learner, instructor
+):
+    tab.press("hand_in", "My own.")
+    set_comment(learner.essays.get(), "Say more.", by=None)
+    essay, _ = store_essay(assignment, learner, "A namesake's.", by=instructor)
+    namesake = assignment.course.learners.create(external_id="l2")
+    teacher.post(f"{COURSE}/essays/{essay.pk}/versions/", {"learner": namesake.pk})
+    own, moved = learner.essays.get(), namesake.essays.get()
+    assert (own.text, texts(own), own.comment.text) == ("My own.", ["My own."], "Say more.")
+    assert (moved, texts(moved), hasattr(moved, "comment")) == (essay, ["A namesake's."], False)
+
+
+def test_an_empty_editor_is_not_handed_in(tab):
+    assert "The essay has no words." in tab.press("hand_in", " ").text
+
+
 @pytest.mark.parametrize(
     ("marked", "expected"), [(False, ["New 2", "New 1", "Old"]), (True, ["Old", "New 2", "New 1"])]
 )
