@@ -19,6 +19,7 @@ from lms.models import Learner
 
 # What `advance` sets.
 PROGRESS = ("state", "edition", "rounds_played", "points", "finished_at")
+_UNPUBLISHED = "This sentence's text is not published."
 
 
 class StaleRound(ValidationError):
@@ -31,7 +32,7 @@ class StaleRound(ValidationError):
 def start_hit(learner: Learner, sentence: Sentence | None = None) -> Hit:
     """Resume the learner's open HIT, or begin the sentence that suits them next."""
     if sentence and not sentence.text.is_published:
-        raise ValidationError({"sentence": "This sentence's text is not published."})
+        raise ValidationError({"sentence": _UNPUBLISHED})
     if sentence and not sentence.is_playable:
         raise ValidationError({"sentence": "This sentence has no linked word to guess."})
     open_hits = Hit.objects.filter(learner=learner, finished_at=None)
@@ -49,6 +50,8 @@ def start_hit(learner: Learner, sentence: Sentence | None = None) -> Hit:
 
 def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
     """Mark one round of guesses, keyed by foreign token, and reveal the next clues."""
+    if not hit.sentence.text.is_published:
+        raise ValidationError({"hit": _UNPUBLISHED})
     if round_number != hit.next_round or _finish_if_emptied(hit):
         raise StaleRound
     sentence = hit.macaronic()

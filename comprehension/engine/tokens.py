@@ -12,14 +12,14 @@ _LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
 _TOKEN = regex.compile(
     rf"""(?:\p{{L}}\.){{2,}}                                 # z.B.
     | (?:\d\d?|\p{{Lu}}|[DMNS]r|Mrs|Ms|Prof|St)\.(?=\ \w)    # 3. Mai, Dr. Meier
+    | (?<!\S)-\d+(?:[.,]\d+)*                                # -5
     | {_LETTER}+(?:(?:['’·-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*  # geht's, E-Mail, 3,50
-      (?:\.(?=\ \p{{Ll}}))?                                  # usw. und
+      (?:\.(?=\ \p{{Ll}})|-(?=,?\ ))?                        # usw. und, Ein- und Ausgang
     | \.{{2,}} | (?=\S)\X""",
     regex.VERBOSE | regex.V1,
 )
 # Not the joiners, with which Persian and Hindi spell.
 _INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Cs}]--[\s\u200c\u200d]]", regex.V1)
-_NEEDLESS_SPACE = regex.compile(r" (?=[.,;:!?…)\]”])|(?<=[(\[„¿¡]) ")
 _MOST_WORDS_REPLACED = 3
 
 
@@ -27,11 +27,6 @@ def tokenise(sentence: str) -> list[str]:
     """Words whole, and punctuation apart. Chinese characters count one by one."""
     visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", sentence))
     return _TOKEN.findall(" ".join(visible.split()))
-
-
-def as_written(spaced: str) -> str:
-    """Without the spaces that only set punctuation apart."""
-    return _NEEDLESS_SPACE.sub("", spaced)
 
 
 def format_links(links: Iterable[Link]) -> str:

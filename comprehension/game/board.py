@@ -1,6 +1,5 @@
 """Lays a HIT out for its page. Nothing here holds an answer that is still to be guessed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +9,11 @@ from typing import NamedTuple
 from comprehension.engine.attempts import Kind, interpret
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence
+from comprehension.engine.prose import prose, spaces_before
 from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess
+from language.lexicon import words_in
 
-_CLOSING = re.compile(r"[.,;:!?)…]+")
 _SYMBOL_AND_WORD = {
     Feedback.CORRECT: ("✓", "right"),
     Feedback.CLOSE: ("≈", "close"),
@@ -37,7 +37,8 @@ class Cell:
     kind: str  # A piece's kind, or "translated".
     token: int
     text: str
-    punctuation: str = ""
+    before: str = ""  # The punctuation that clings to it.
+    after: str = ""
     under: str = ""  # The answer to a solved word, or what a translated phrase was.
     typed: str = ""
     tries: list[Try] = field(default_factory=list)
@@ -66,11 +67,8 @@ def cells(
     for token, run in groupby(sentence.pieces(), key=lambda piece: piece.token):
         pieces, own = list(run), by_word[token, bitext.foreign[token]]
         cell = Cell(pieces[0].kind, token, prose(piece.text for piece in pieces), tries=own)
-        if found and _CLOSING.fullmatch(cell.text):  # It must not wrap to a line of its own.
-            found[-1].punctuation += cell.text
-            continue
         if cell.kind == "solved":
-            cell.tries = [tried for tried in own if tried.guess.feedback == Feedback.CORRECT][-1:]
+            cell.tries = [tried for tried in own if tried.guess.feedback == Feedback.CORRECT][:1]
             cell.under = cell.tries[0].text if cell.tries else pieces[0].answer
         elif all(typed.get(token, "").strip() != tried.guess.typed for tried in own):
             cell.typed = typed.get(token, "")
@@ -83,11 +81,24 @@ def cells(
                 cell.just_translated = ("translation", foreign) in clued
                 cell.tries = [tried for i in tokens for tried in by_word[i, bitext.foreign[i]][-1:]]
         found.append(cell)
+    return _punctuated(found)
+
+
+def _punctuated(cells: list[Cell]) -> list[Cell]:
+    """A comma or a quotation mark must not wrap to a line of its own."""
+    spaces = [*spaces_before([cell.text for cell in cells]), True]
+    found: list[Cell] = []
+    waiting = ""
+    for place, cell in enumerate(cells):
+        is_mark = not (words_in(cell.text) or cell.under)
+        if is_mark and found and not (waiting or spaces[place]):
+            found[-1].after += cell.text
+        elif is_mark and not spaces[place + 1]:
+            waiting += cell.text
+        else:
+            cell.before, waiting = waiting, ""
+            found.append(cell)
     return found
-
-
-def prose(tokens: Iterable[str]) -> str:
-    return "".join(token if _CLOSING.fullmatch(token) else f" {token}" for token in tokens).strip()
 
 
 def _try(bitext: Bitext, guess: Guess) -> Try:

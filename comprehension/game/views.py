@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 
 from comprehension import play
 from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
+from comprehension.engine.prose import prose
 from comprehension.game import board, reports
 from comprehension.game.panels import totals
 from comprehension.models import Guess, Hit
@@ -33,6 +35,8 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     except ValidationError as refusal:
         messages.info(request, " ".join(refusal.messages))
         return redirect("home")
+    except IntegrityError:  # Its sentence was deleted as it was chosen.
+        return redirect("play", slug)
 
 
 @require_http_methods(["GET", "POST"])
@@ -40,6 +44,8 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def hit(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
     hit = _own_hit(request, slug, hit_id)
+    if hit.finished_at and hit.macaronic().boxes:  # A merge ended it, and its twin plays on.
+        return redirect("play", slug)
     if request.method == "GET" or _is_withdrawn(hit):
         return _page(request, hit)
     round_number = 0
@@ -105,8 +111,8 @@ def _round(request: HttpRequest, hit: Hit) -> dict[str, Any]:
         "boxes": len(boxes),
         "required": boxes_required(sentence),
         "max_length": MAX_GUESS_LENGTH,
-        "foreign": board.prose(bitext.foreign),
-        "english": "" if boxes else board.prose(bitext.english),
+        "foreign": prose(bitext.foreign),
+        "english": "" if boxes else prose(bitext.english),
     }
 
 

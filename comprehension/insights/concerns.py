@@ -1,4 +1,4 @@
-"""Who needs attention, judged by their play against their classmates'."""
+"""Who needs attention, judged by their play and reading against their classmates'."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -6,18 +6,19 @@ from datetime import date, timedelta
 from math import sqrt
 from statistics import median
 
-from django.db.models import Q
+from django.db.models import Count, Max, Q
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from comprehension.insights.progress import WEEK, Play, by_learner, total, week_ago
+from comprehension.models.reading import Reading
 from lms.cohorts import Cohort
 from lms.models import Learner
 from lms.registry import Concern
 
 _FEWEST_CLASSMATES = 4
 _FEWEST_TRIES = 30
-# Not playing is a concern only while this much of the class plays.
+# Doing nothing is a concern only while this much of the class plays or reads.
 _MOST_PLAY = 2 / 3
 _SENTENCES_UNDER_WAY = 3
 _TO_SETTLE_IN = timedelta(days=3)
@@ -29,12 +30,14 @@ Plays = Mapping[int, Play]
 
 
 def concerns(cohort: Cohort) -> list[Concern]:
-    learners = cohort.learners.order_by()
-    if not (ever := by_learner(learners)):
+    learners, read = cohort.learners.order_by(), _reading(cohort)
+    if not (ever := _together(by_learner(learners), read)):
         return []
-    lately = Q(day__gt=week_ago())
-    week = by_learner(learners, lately)
-    before = by_learner(learners, ~lately & Q(day__gt=week_ago() - 3 * WEEK))
+    cutoff = week_ago()
+    lately = Q(day__gt=cutoff)
+    readers = {pk: Play() for pk, pages in read.items() if pages.last_day > cutoff}
+    week = readers | by_learner(learners, lately)
+    before = by_learner(learners, ~lately & Q(day__gt=cutoff - 3 * WEEK))
     joined = {pk: timezone.localdate(time) for pk, time in learners.values_list("pk", "created_at")}
     found = []
     for members, classmates in _classes(cohort, joined.keys()):
@@ -42,6 +45,20 @@ def concerns(cohort: Cohort) -> list[Concern]:
         own = _concerns_in({pk: joined[pk] for pk in classmates}, *plays)
         found += [concern for concern in own if concern.learner in members]
     return found
+
+
+def _reading(cohort: Cohort) -> Plays:
+    """A page counts as a sentence with no tries: it shows that they work, but not how well."""
+    pages = Reading.objects.filter(cohort.includes()).values_list("learner")
+    rows = pages.annotate(Count("pk"), Max("started_at"), Max("finished_at"))
+    return {
+        learner: Play(count, last_day=timezone.localdate(max(started, finished or started)))
+        for learner, count, started, finished in rows
+    }
+
+
+def _together(one: Plays, other: Plays) -> Plays:
+    return {**one, **other} | {pk: total([one[pk], other[pk]]) for pk in one.keys() & other.keys()}
 
 
 def _classes(cohort: Cohort, everyone: Collection[int]) -> Iterator[tuple[set[int], set[int]]]:
@@ -68,9 +85,7 @@ def _among(learners: set[int], plays: Plays) -> Plays:
 def _concerns_in(
     joined: Mapping[int, date], ever: Plays, week: Plays, before: Plays
 ) -> list[Concern]:
-    month = {
-        pk: total(each[pk] for each in (week, before) if pk in each) for pk in {*week, *before}
-    }
+    month = _together(week, before)
     # A fall says more than the low share that it leads to, so it takes that one's place.
     struggling = {each.learner: each for each in (*_behind(month), *_falling(week, before))}
     worst = sorted(struggling.values(), key=lambda concern: (-concern.urgency, concern.learner))
@@ -119,7 +134,9 @@ def _not_started(joined: Mapping[int, date], ever: Plays) -> Iterator[Concern]:
         return
     # Someone who joined later than the others gets a few days.
     in_time = max(min(joined[pk] for pk in under_way), timezone.localdate() - _TO_SETTLE_IN)
-    reason = f"Has not played yet, though {len(ever):,} of {len(joined):,} in the class have."
+    reason = (
+        f"Has not played or read yet, though {len(ever):,} of {len(joined):,} in the class have."
+    )
     for learner, day in joined.items():
         if learner not in ever and day <= in_time:
             yield Concern(learner, reason, 0.6)
@@ -131,8 +148,8 @@ def _stopped(size: int, ever: Plays, week: Plays) -> Iterator[Concern]:
     for learner in ever.keys() - week.keys():
         last = ever[learner].last_day
         reason = (
-            f"Has not played since {format_date(last, 'j F')}, though {len(week):,} of {size:,} "
-            "in the class played in the last 7 days."
+            f"Has not played or read since {format_date(last, 'j F')}, though {len(week):,} of "
+            f"{size:,} in the class have in the last 7 days."
         )
         yield Concern(learner, reason, min(0.3 + (week_ago() - last).days / 50, 0.7))
 

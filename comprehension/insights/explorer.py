@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import QueryDict
 
-from comprehension.game.board import prose
+from comprehension.engine.prose import as_written
 from comprehension.models import Sentence
 from comprehension.predictions import predict, why_little_evidence
 from lms.model_files import UnusableModel
@@ -32,8 +32,8 @@ def explore(learner: Learner, version: ModelVersion | None, query: QueryDict) ->
     offered = Sentence.objects.filter(pk__in=nearby).values_list("pk", "text__title", "foreign")
     context = {
         "search": search,
-        "offered": [(pk, title, prose(foreign.split())) for pk, title, foreign in offered],
-        "english": prose(chosen.bitext.english),
+        "offered": [(pk, title, as_written(foreign)) for pk, title, foreign in offered],
+        "english": as_written(chosen.english),
         "chosen": chosen,
         "place": place + 1,
         "count": len(ids),

@@ -1,9 +1,4 @@
-from typing import cast
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,9 +9,10 @@ from comprehension.insights import hard_words, learning, past_hits, progress
 from comprehension.insights.panels import class_strategies
 from comprehension.insights.vocabulary import STAGES, counted, vocabulary_of
 from comprehension.strategies import live_strategies
-from lms.access import instructed_course, taught_course
+from lms.access import instructed_course, may_change, taught_course
 from lms.cohorts import Cohort
-from lms.models import Course, Learner
+from lms.models import Learner
+from lms.pages import refusals_told, user_of
 from lms.paging import page_of
 
 _WORDS_A_PAGE = 10
@@ -36,7 +32,7 @@ def understanding(request: HttpRequest, slug: str) -> HttpResponse:
         "fewest_learners": hard_words.FEWEST_LEARNERS,
         "job": learning.latest_run(course),
         "rounds_wanting": learning.rounds_wanting(course),
-        "may_update": Course.objects.instructed_by(request.user).filter(pk=course.pk).exists(),
+        "may_change": may_change(request, course),
     }
     return render(request, "comprehension/insights/understanding.html", context)
 
@@ -46,10 +42,8 @@ def understanding(request: HttpRequest, slug: str) -> HttpResponse:
 def update(request: HttpRequest, slug: str) -> HttpResponse:
     course = instructed_course(request, slug)
     cohort = Cohort.of(request, course)
-    try:
-        learning.learn_now(course, by=cast(User, request.user))
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
+    with refusals_told(request):
+        learning.learn_now(course, by=user_of(request))
     return redirect(reverse("understanding", args=[slug]) + cohort.query)
 
 
@@ -58,12 +52,8 @@ def update(request: HttpRequest, slug: str) -> HttpResponse:
 def strategy(request: HttpRequest, slug: str, letter: str) -> HttpResponse:
     course = taught_course(request, slug)
     cohort, strategies = Cohort.of(request, course), live_strategies(course)
-    group = (
-        next((each for each in strategies.groups if each.id == letter), None)
-        if strategies
-        else None
-    )
-    if group is None:
+    groups = {each.id: each for each in strategies.groups} if strategies else {}
+    if (group := groups.get(letter)) is None:
         raise Http404
     page = page_of(
         request, [each for each in cohort.learners if learner_key(each.pk) in group.keys]

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Max
 from django.utils import timezone
 
 from comprehension.models.insights import WordTally
-from comprehension.models.reading import Click
+from comprehension.reading.clicks import asked_for
 from language.lemmas import lemmas
 from language.lexicon import bare
 from lms.models import Learner
@@ -71,8 +70,7 @@ def counted(entries: list[Entry]) -> list[tuple[Stage, int]]:
 def _forms_met_by(learner: Learner) -> dict[str, _Form]:
     tallies = WordTally.objects.filter(learner=learner).values_list("word", *_Form._fields)
     forms = {word: _Form(*values) for word, *values in tallies}
-    clicks = Click.objects.filter(reading__learner=learner).values_list("foreign", "reference")
-    for foreign, reference, time in clicks.annotate(Max("created_at")):
+    for foreign, reference, time in asked_for(learner):
         form = forms.setdefault(bare(foreign), _Form(foreign, reference, time))
         if time > form.tried_at:
             forms[bare(foreign)] = form._replace(tried_at=time, was_right=False)

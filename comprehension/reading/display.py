@@ -5,19 +5,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from comprehension.engine.mixing import mixed
+from comprehension.engine.prose import prose, spaces_before
 from comprehension.models import Sentence
 from comprehension.models.reading import Reading
-
-_QUOTES = frozenset('"„“”«»')
-_OPENING, _CLOSING = frozenset("([¿¡"), frozenset(".,;:!?)]…%")
+from language.lexicon import words_in
 
 
 class Span(NamedTuple):
     text: str
-    follows_space: bool
     # Only a foreign phrase has these: how a click names it, and its meaning once it is clicked.
     word: str = ""
     meaning: str = ""
+    follows_space: bool = True
 
 
 def paragraphs(reading: Reading, sentences: Sequence[Sentence]) -> list[list[Span]]:
@@ -26,20 +25,19 @@ def paragraphs(reading: Reading, sentences: Sequence[Sentence]) -> list[list[Spa
     for place, (sentence, (*_, kept)) in enumerate(zip(sentences, reading.plan, strict=True)):
         if sentence.starts_paragraph or not found:
             found.append([])
-        first, *rest = _spans(sentence, place, kept, clicked)
-        found[-1] += [first._replace(text=first.text[:1].upper() + first.text[1:]), *rest]
-    return [list(_spaced(spans)) for spans in found]
+        found[-1] += _as_sentence(list(_spans(sentence, place, kept, clicked)))
+    return found
 
 
 def meaning_of(sentence: Sentence, number: int) -> str:
-    return " ".join(sentence.bitext.english[j] for j in sentence.bitext.phrases[number].english)
+    return prose(sentence.bitext.english[j] for j in sentence.bitext.phrases[number].english)
 
 
 def _spans(
     sentence: Sentence, place: int, kept: list[int], clicked: set[tuple[int, int]]
 ) -> Iterator[Span]:
     if not kept:  # Also one that has no links, or no translation yet.
-        yield from (Span(text, True) for text in (sentence.english or sentence.foreign).split())
+        yield from map(Span, (sentence.english or sentence.foreign).split())
         return
     phrases = sentence.bitext.phrases
     number_of = {token: number for number in kept for token in phrases[number].foreign}
@@ -47,19 +45,18 @@ def _spans(
     for number, run in groupby(pieces, lambda piece: number_of.get(piece.token)):
         words = [piece.text for piece in run]
         if number is None:
-            yield from (Span(word, True) for word in words)
+            yield from map(Span, words)
         else:
             box = phrases[number].boxes[0]
             meaning = meaning_of(sentence, number) if (place, box) in clicked else ""
-            yield Span(" ".join(words), True, f"{place}-{box}", meaning)
+            yield Span(prose(words), f"{place}-{box}", meaning)
 
 
-def _spaced(spans: list[Span]) -> Iterator[Span]:
-    """Links need spaces around punctuation, and readers do not."""
-    is_quoting, was_opening = False, True
-    for span in spans:
-        is_quote = span.text in _QUOTES
-        closes = is_quoting if is_quote else set(span.text) <= _CLOSING
-        yield span._replace(follows_space=not (closes or was_opening))
-        is_quoting ^= is_quote
-        was_opening = span.text in _OPENING or (is_quote and is_quoting)
+def _as_sentence(spans: list[Span]) -> Iterator[Span]:
+    """Spaced, and with a capital for whichever word has come first."""
+    texts = [span.text for span in spans]
+    first = next((n for n, text in enumerate(texts) if words_in(text)), 0)
+    texts[first] = texts[first][:1].upper() + texts[first][1:]
+    spaces = [True, *spaces_before(texts)[1:]]
+    for span, text, has_space in zip(spans, texts, spaces, strict=True):
+        yield span._replace(text=text, follows_space=has_space)

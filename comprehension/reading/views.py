@@ -7,19 +7,20 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from comprehension.apps import KIND
 from comprehension.models import Text
+from comprehension.predictions import usable_version
 from comprehension.reading import forecasts, pages
 from comprehension.reading.display import meaning_of, paragraphs
 from lms.access import own_enrolment, taught_course
 from lms.cohorts import Cohort
-from lms.models import Learner, ModelVersion
+from lms.models import Learner
 from lms.paging import page_of
 
 _BANDS = 10
@@ -42,7 +43,10 @@ def read(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     if "page" not in request.GET:
         page = page.paginator.page(_bookmark(learner, text, len(all_pages)))
     sentences = list(text.sentences.filter(pk__in=page[0]))
-    reading = pages.open_page(learner, text, page.number, sentences)
+    try:
+        reading = pages.open_page(learner, text, page.number, sentences)
+    except IntegrityError as error:  # The text was deleted while its page was being mixed.
+        raise Http404 from error
     context = {
         "course": learner.course,
         "text": text,
@@ -94,7 +98,7 @@ def difficulty(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         "sample": sample,
         "is_sampled": len(sample) == forecasts.MOST_SENTENCES,
         "job": forecasts.refresh(text, sample) if sample else None,
-        "version": ModelVersion.objects.defer("findings").live_for(course, KIND),
+        "version": usable_version(course),
         "page": page_of(request, rows.select_related("learner__course")),
     }
     if shares:

@@ -5,7 +5,8 @@ from django.db.models import RestrictedError
 from django.utils import timezone
 
 from comprehension.engine.bitext import MAX_TOKENS, BadSentence, Bitext, Link
-from comprehension.engine.tokens import as_written, format_links, successors, tokenise
+from comprehension.engine.prose import as_written
+from comprehension.engine.tokens import format_links, successors, tokenise
 from comprehension.models import MAX_SENTENCE_LENGTH, Sentence
 from comprehension.models.texts import Wording, fits
 from comprehension.texts import editions

@@ -2,7 +2,7 @@ from django.db.models import Count
 from django.http import HttpRequest
 from django.urls import reverse
 
-from comprehension.engine.tokens import as_written
+from comprehension.engine.prose import as_written
 from comprehension.models import Sentence
 from comprehension.texts import review
 from lms.cohorts import Cohort

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 
 from comprehension.apps import KIND
 from comprehension.engine.linking import link_pairs
-from comprehension.engine.tokens import as_written, format_links, tokenise
+from comprehension.engine.prose import as_written
+from comprehension.engine.tokens import format_links, tokenise
 from comprehension.models import Sentence, Text
 from comprehension.models.texts import Doubt, Wording, fits
 from comprehension.texts import editions

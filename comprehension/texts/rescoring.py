@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from comprehension import play
 from comprehension.engine.bitext import Bitext
@@ -31,6 +31,7 @@ class _Mark(NamedTuple):
 
 
 class _Stored(NamedTuple):
+    hit: int
     submission: int
     pk: int
     token: int
@@ -64,22 +65,36 @@ def rescore(job: Job, report: jobs.Report) -> Callable[[], None]:
 
 
 def _rescore_hits(sentence: Sentence, hits: Sequence[int]) -> None:
-    guesses = Guess.objects.filter(submission__hit__in=hits).order_by("submission", "pk")
-    rows = guesses.values_list("submission", "pk", "token", "typed", *_Mark._fields)
-    stored = (_Stored._make([*row[:4], _Mark._make(row[4:])]) for row in rows)
-    marks, totals = [], []
-    for submission, group in groupby(stored, key=lambda guess: guess.submission):
-        old = list(group)
-        new = _marked(sentence.bitext, old)
-        if changes := [(g.pk, mark) for g, mark in zip(old, new, strict=True) if mark != g.mark]:
-            marks += changes
-            totals.append((submission, (round(sum(mark.points for mark in new), 2),)))
+    guesses = Guess.objects.filter(submission__hit__in=hits)
+    marked = _marked_again(sentence.bitext, guesses)
     with transaction.atomic():
-        if play.hold(sentence):
-            _write(Guess, _Mark._fields, marks)
-            _write(Submission, ["points"], totals)
-            _add_up(hits)
-            _carry_on(sentence, hits)
+        if not play.hold(sentence):
+            return
+        if guesses.count() != len(marked):  # A round came meanwhile, and may repeat a right word.
+            marked = _marked_again(sentence.bitext, guesses)
+        changes = {guess: mark for guess, mark in marked.items() if mark != guess.mark}
+        changed = {guess.submission for guess in changes}
+        _write(Guess, _Mark._fields, ((guess.pk, mark) for guess, mark in changes.items()))
+        _add_up(
+            Submission, ((g.submission, m) for g, m in marked.items() if g.submission in changed)
+        )
+        _add_up(Hit, ((guess.hit, mark) for guess, mark in marked.items()))
+        _carry_on(sentence, hits)
+
+
+def _marked_again(bitext: Bitext, guesses: QuerySet[Guess]) -> dict[_Stored, _Mark]:
+    """Once a word is right it would not have been asked again, so later tries at it score 0."""
+    fields = "submission__hit", "submission", "pk", "token", "typed", *_Mark._fields
+    rows = guesses.order_by("submission", "pk").values_list(*fields)
+    stored = (_Stored._make([*row[:5], _Mark._make(row[5:])]) for row in rows)
+    marked, paid = {}, set()
+    for _, group in groupby(stored, key=lambda guess: guess.submission):
+        one_round = list(group)
+        for guess, mark in zip(one_round, _marked(bitext, one_round), strict=True):
+            marked[guess] = mark._replace(points=0) if (guess.hit, guess.token) in paid else mark
+            if mark.feedback == Feedback.CORRECT:
+                paid.add((guess.hit, guess.token))
+    return marked
 
 
 def _marked(bitext: Bitext, guesses: Sequence[_Stored]) -> list[_Mark]:
@@ -92,11 +107,11 @@ def _marked(bitext: Bitext, guesses: Sequence[_Stored]) -> list[_Mark]:
     return [fresh.get(g.token) or g.mark._replace(points=max(g.mark.points, 0)) for g in guesses]
 
 
-def _add_up(hits: Sequence[int]) -> None:
+def _add_up(model: type[Model], marks: Iterable[tuple[int, _Mark]]) -> None:
     totals: dict[int, float] = defaultdict(float)
-    for hit, points in Submission.objects.filter(hit__in=hits).values_list("hit", "points"):
-        totals[hit] += points
-    _write(Hit, ["points"], ((hit, (round(total, 2),)) for hit, total in totals.items()))
+    for pk, mark in marks:
+        totals[pk] += mark.points
+    _write(model, ["points"], ((pk, (round(total, 2),)) for pk, total in totals.items()))
 
 
 def _carry_on(sentence: Sentence, hits: Sequence[int]) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from comprehension.engine.tokens import as_written
+from comprehension.engine.prose import as_written
 from comprehension.models import Report, Sentence, Text
 from comprehension.texts.preparing import newest_job
 from comprehension.texts.registration import LINK_JOB, RESCORE_JOB

@@ -6,19 +6,22 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST
 
-from comprehension.engine.tokens import as_written, format_links
+from comprehension.engine.prose import as_written
+from comprehension.engine.tokens import format_links
 from comprehension.models import Sentence
 from comprehension.models.texts import Wording
 from comprehension.texts import correcting, review, synonyms
 from comprehension.texts.forms import SentenceForm, SettleForm, SynonymForm, cleaned
 from comprehension.texts.preparing import language_name
+from comprehension.texts.views import render_page
 from language.lexicon import words_in
 from lms.access import course_for, instructed_course
 from lms.models import Course
+from lms.pages import posted, refusals_told
 
 
 @require_http_methods(["GET", "POST"])
@@ -30,7 +33,7 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
     place = order.index(sentence.pk)
     following = order[place + 1] if place + 1 < len(order) else None
 
-    form = SentenceForm(request.POST if request.method == "POST" else None, initial=_form(sentence))
+    form = SentenceForm(posted(request), initial=_form(sentence))
     if form.is_valid():
         try:
             _save(sentence, form.cleaned_data, request.POST.get("do") == "relink")
@@ -51,7 +54,6 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
     form.fields["foreign"].widget.attrs["lang"] = course.language
     bitext, wrong = sentence.bitext, synonyms.commonest_wrong_guesses(sentence)
     context = {
-        "course": course,
         "text": sentence.text,
         "sentence": sentence,
         "form": form,
@@ -69,15 +71,14 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
         "complaints": review.complaints(sentence),
         **review.work_on(sentence.text),
     }
-    status = 400 if form.errors else 200
-    return render(request, "comprehension/texts/sentence.html", context, status=status)
+    return render_page(request, "sentence", course, context)
 
 
 @require_POST
 @login_required
 def change(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
     sentence = _fetch(instructed_course(request, slug), sentence_id)
-    try:
+    with refusals_told(request):
         match request.POST.get("do"):
             case "accept" | "remove" as action:
                 given = cleaned(SynonymForm(request.POST))
@@ -96,8 +97,6 @@ def change(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
                 correcting.delete(sentence)
                 messages.success(request, "The sentence is deleted.")
                 return redirect(sentence.text)
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
     return redirect("sentence", slug, sentence_id)
 
 

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, RestrictedError
 from django.utils.text import Truncator
 
-from comprehension.engine.tokens import as_written
+from comprehension.engine.prose import as_written
 from comprehension.models import Sentence, Text
 from comprehension.texts import editions
 from comprehension.texts.preparing import newest_job, request_links

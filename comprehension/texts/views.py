@@ -1,8 +1,9 @@
 """The pages for a course's texts."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +14,9 @@ from comprehension.models import Hit, Text
 from comprehension.models.texts import Doubt
 from comprehension.texts import editions, review, shelf
 from comprehension.texts.forms import TableForm, TextForm, TwoTextsForm
-from lms.access import course_for, instructed_course, taught_course
+from lms.access import course_for, instructed_course, may_change, taught_course
+from lms.models import Course
+from lms.pages import posted, refusals_told
 from lms.paging import page_of
 
 
@@ -21,8 +24,7 @@ from lms.paging import page_of
 @login_required
 def texts(request: HttpRequest, slug: str) -> HttpResponse:
     course = taught_course(request, slug)
-    context = {"course": course, "page": page_of(request, review.texts_of(course))}
-    return render(request, "comprehension/texts/list.html", context)
+    return render_page(request, "list", course, {"page": page_of(request, review.texts_of(course))})
 
 
 @require_http_methods(["GET", "POST"])
@@ -30,12 +32,9 @@ def texts(request: HttpRequest, slug: str) -> HttpResponse:
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     course = course_for(request, slug)
     is_table = request.GET.get("as") == "table"
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = (TableForm if is_table else TwoTextsForm)(course, *posted)
+    form = (TableForm if is_table else TwoTextsForm)(course, posted(request), request.FILES or None)
     if not form.is_valid():
-        context = {"course": course, "form": form, "is_table": is_table}
-        status = 400 if posted else 200
-        return render(request, "comprehension/texts/new.html", context, status=status)
+        return render_page(request, "new", course, {"form": form, "is_table": is_table})
     with transaction.atomic():
         outcomes = [shelf.add(course, *each) for each in form.texts.items()]
     if known := [f"“{text}”" for text, is_new in outcomes if not is_new]:
@@ -48,9 +47,10 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 def text(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     course = course_for(request, slug)
     text = get_object_or_404(course.texts, pk=text_id)
-    posted = request.POST if request.method == "POST" else None
     # On a copy, since a form writes even what it refuses to its instance.
-    form = TextForm(posted, instance=Text(pk=text.pk, title=text.title, target=text.target))
+    form = TextForm(
+        posted(request), instance=Text(pk=text.pk, title=text.title, target=text.target)
+    )
     if form.is_valid():
         course.texts.filter(pk=text.pk).update(**form.cleaned_data)
         messages.success(request, "Saved.")
@@ -61,7 +61,6 @@ def text(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     page = page_of(request, review.with_report_counts(doubtful if only_doubtful else sentences))
     numbers = {pk: n for n, pk in enumerate(sentences.values_list("pk", flat=True), 1)}
     context = {
-        "course": course,
         "text": text,
         "form": form,
         "page": page,
@@ -78,15 +77,14 @@ def text(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         ),
         **review.work_on(text),
     }
-    status = 400 if form.errors else 200
-    return render(request, "comprehension/texts/text.html", context, status=status)
+    return render_page(request, "text", course, context)
 
 
 @require_POST
 @login_required
 def change(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     text = get_object_or_404(instructed_course(request, slug).texts, pk=text_id)
-    try:
+    with refusals_told(request):
         match request.POST.get("do"):
             case "publish":
                 shelf.publish(text)
@@ -104,6 +102,13 @@ def change(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
                 shelf.delete(text)
                 messages.success(request, f"“{text}” is deleted.")
                 return redirect("texts", slug)
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
     return redirect("text", slug, text_id)
+
+
+def render_page(
+    request: HttpRequest, name: str, course: Course, context: dict[str, Any]
+) -> HttpResponse:
+    """A post that gets a page back was refused."""
+    context |= {"course": course, "may_change": may_change(request, course)}
+    status = 400 if request.method == "POST" else 200
+    return render(request, f"comprehension/texts/{name}.html", context, status=status)

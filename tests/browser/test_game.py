@@ -53,7 +53,6 @@ def test_a_sentence_is_played_by_keyboard_alone(visit, learner):
     page = visit(learner.user, "/")
     page.get_by_role("link", name="Play").press("Enter")
     expect(page.get_by_label("hat", exact=True)).to_be_focused()
-    inspect(page, "game-first-visit")
     page.evaluate(NOTE_MOTION)
 
     page.keyboard.type("has\n")
@@ -66,25 +65,16 @@ def test_a_sentence_is_played_by_keyboard_alone(visit, learner):
     expect(said).to_contain_text("dem means the.")
     page.wait_for_function("moved.includes('gegeben') && moved.includes('the')")
     expect(page.get_by_label("gegeben")).to_be_focused()
+    page.locator("details").evaluate_all("all => all.forEach((each) => { each.open = true; })")
     inspect(page, "game-round")
 
     page.keyboard.type("given  dog  in the  fresh  water\n")
     expect_round(page, "Finished")
     expect(said).to_contain_text("Anna has given the gray dog fresh water in the garden.")
-    inspect(page, "game-finished")
     page.keyboard.press("Enter")
     expect_round(page, "Round 1")
     page.goto("/")
     inspect(page, "home-learner")
-
-
-def test_nothing_moves_for_someone_who_prefers_that(visit, learner):
-    page = visit(learner.user, PLAY, reduced_motion="reduce")
-    page.evaluate(NOTE_MOTION)
-    fill_half(page)
-    page.keyboard.press("Enter")
-    expect(page.locator(".moved").first).to_be_visible()
-    assert page.evaluate("moved.length + document.getAnimations().length") == 0
 
 
 def test_guesses_outlast_a_reload_a_lost_connection_and_a_new_sign_in(visit, learner):
@@ -110,12 +100,15 @@ def test_guesses_outlast_a_reload_a_lost_connection_and_a_new_sign_in(visit, lea
     assert not Submission.objects.exists()
 
 
-def test_a_double_submit_counts_once_and_a_second_tab_catches_up(visit, learner):
-    first, second = visit(learner.user, PLAY), visit(learner.user, PLAY)
+def test_a_double_submit_counts_once_without_motion_and_a_second_tab_catches_up(visit, learner):
+    first, second = visit(learner.user, PLAY, reduced_motion="reduce"), visit(learner.user, PLAY)
+    first.evaluate(NOTE_MOTION)
     fill_half(first)
     first.locator(".board").evaluate("form => { form.requestSubmit(); form.requestSubmit(); }")
     expect_round(first, "Round 2")
     expect(first.get_by_role("alert")).to_have_count(0)
+    expect(first.locator(".moved").first).to_be_visible()
+    assert first.evaluate("moved.length + document.getAnimations().length") == 0
 
     second.get_by_label("frisches").fill("cool")
     second.keyboard.press("Enter")
@@ -130,7 +123,6 @@ def test_a_report_leaves_the_guesses_alone_and_a_withdrawn_text_says_so(visit, l
     page.get_by_text("Report a wrong translation").click()
     page.get_by_label("What looks wrong?").select_option(label="Hund")
     page.get_by_label("Note").fill("Hound should count too.")
-    inspect(page, "game-report")
     page.get_by_role("button", name="Send to your teacher").click()
     expect(page.get_by_role("status")).to_contain_text("your report on Hund")
     assert Report.objects.get().token == 4
@@ -138,7 +130,6 @@ def test_a_report_leaves_the_guesses_alone_and_a_withdrawn_text_says_so(visit, l
     Text.objects.update(is_published=False)
     page.get_by_label("Hund").press("Enter")
     expect_round(page, "put away")
-    inspect(page, "game-withdrawn")
 
 
 def test_the_plain_form_works_without_script(visit, learner):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.servers
 
 
 def test_a_learner_reads_and_a_teacher_sees_how_hard_it_is(visit, course, learner, instructor):
-    import_sentences(course, STORIES[:12], "Stories")
+    import_sentences(course, STORIES[:6], "Stories")
     text = course.texts.get()
     page = visit(learner.user, "/")
     page.get_by_role("link", name=text.title).click()

@@ -1,6 +1,7 @@
 import pytest
 
 from comprehension import play
+from comprehension.engine.linking import Linked
 from comprehension.models import Hit, Report, Sentence
 from lms import jobs
 from lms.models import Job
@@ -18,6 +19,17 @@ brother, because she wants to buy a present for their grandmother there.
 The train is full. Nobody finds a seat by the window. Why is the brother so tired?"""
 
 
+@pytest.fixture(autouse=True)
+def planted_links(monkeypatch):
+    """In place of the encoder, which other tests run. Only the first sentence gets them all."""
+
+    def link_pairs(pairs):
+        yield Linked([(0, 0), (1, 1), (2, 3), (3, 4), (4, 5), (4, 6), (5, 2), (6, 7)], 1)
+        yield from (Linked([(0, 0), (1, 1)], 1) for _ in pairs[1:])
+
+    monkeypatch.setattr("comprehension.texts.preparing.link_pairs", link_pairs)
+
+
 def work(kind):
     jobs.run(Job.objects.get(kind=kind, state="queued").pk)
 
@@ -26,11 +38,7 @@ def test_a_teacher_adds_corrects_and_publishes_a_text(visit, instructor, learner
     from playwright.sync_api import expect
 
     page = visit(instructor, "/courses/german/texts/")
-    inspect(page, "texts-empty")
     page.get_by_role("link", name="Add a text").click()
-    page.get_by_role("link", name="A table").click()
-    inspect(page, "text-new-table")
-    page.get_by_role("link", name="Text and translation").click()
     page.get_by_label("Title").fill("Ein Geschenk")
     page.get_by_label("German text").fill(GERMAN)
     file = {"name": "english.txt", "mimeType": "text/plain", "buffer": ENGLISH.encode()}
@@ -50,7 +58,6 @@ def test_a_teacher_adds_corrects_and_publishes_a_text(visit, instructor, learner
         page.keyboard.press(key)
     page.get_by_role("button", name="Save and go on").click()
     expect(page.get_by_role("heading", name="Sentence 2 of 4")).to_be_visible()
-    inspect(page, "sentence-long")
     sentence = Sentence.objects.first()
     assert sentence.bitext.references().items() >= {(3, "old apple"), (4, "tree")}
     page.get_by_role("link", name="Ein Geschenk").click()

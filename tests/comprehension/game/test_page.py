@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from comprehension import play
-from comprehension.models import Submission
+from comprehension.models import Hit, Sentence, Submission, Text
 from tests.helpers import count_queries, signed_in
 
 ANSWERS = {1: "drinks", 2: "cold", 3: "milk", 4: "gladly"}
@@ -110,3 +110,22 @@ def test_the_home_page_offers_to_play_or_carry_on(client, learner, sentence):
     assert "Carry on playing" in client.get("/").text
     send(client, hit, 1, ANSWERS)
     assert text_of(client.get("/"), ".figures") == "Points40 Sentences finished1"
+
+
+def test_the_api_cannot_play_on_in_a_withdrawn_text(api, hit):
+    Text.objects.update(is_published=False)
+    guesses = [{"token": token, "text": text} for token, text in ANSWERS.items()]
+    form = {"hit": hit.pk, "round": 1, "guesses": guesses}
+    reply = api.post("/api/v1/courses/german/submissions/", form, format="json")
+    assert (reply.status_code, Submission.objects.count()) == (400, 0)
+
+
+def test_a_hit_that_a_merge_ended_leads_on_to_play(client, hit):
+    Hit.objects.update(finished_at=hit.started_at)
+    assert client.get(hit.get_absolute_url()).url == "/courses/german/play/"
+
+
+def test_punctuation_clings_to_its_word(client, learner, sentence):
+    Sentence.objects.update(foreign="„ Milch ( kalt ) ! “", english="milk cold", links="1-0 3-1")
+    page = BeautifulSoup(client.get(play.start_hit(learner).get_absolute_url()).text, "html.parser")
+    assert [face.text for face in page.select(".face")] == ["„Milch", "(kalt)!“"]

@@ -65,8 +65,20 @@ def test_not_playing_counts_only_while_the_class_plays(course, learner):
     for classmate in classmates:
         tally(classmate, 60)
     found = reasons(course)
-    assert found[absent.pk] == "Has not played yet, though 7 of 8 in the class have."
-    assert found[learner.pk].startswith("Has not played since")
+    assert found[absent.pk] == "Has not played or read yet, though 7 of 8 in the class have."
+    assert found[learner.pk].startswith("Has not played or read since")
+
+
+def test_someone_who_reads_is_not_idle(course, learner, sentence):
+    playing_class(course)
+    pages = learner.readings
+    pages.create(text=sentence.text, page=1, plan=[], words=5, foreign_words=2, expected_misses=0)
+    assert reasons(course) == {}
+    pages.update(started_at=timezone.now() - timedelta(days=12))
+    assert reasons(course)[learner.pk].startswith("Has not played or read since")
+    tally(learner, 60, days_ago=15)
+    pages.update(finished_at=timezone.now())
+    assert reasons(course) == {}
 
 
 def test_a_newcomer_has_time_to_start_and_a_leaver_is_forgotten(course):

@@ -94,7 +94,12 @@ def test_asking_for_a_word_while_reading_is_a_miss_until_it_is_right_again(learn
 
     play_through(learner, sentence)
     reading = learner.readings.create(
-        text=sentence.text, page=1, plan=[], words=5, foreign_words=2, expected_misses=0
+        text=sentence.text,
+        page=1,
+        plan=[[sentence.pk, 0, []]],
+        words=5,
+        foreign_words=2,
+        expected_misses=0,
     )
     for token, (foreign, reference) in enumerate([("gern", "gladly"), ("Brot", "bread")]):
         reading.clicks.create(place=0, token=token, foreign=foreign, reference=reference)

@@ -2,16 +2,21 @@ import re
 from collections import defaultdict
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db.models import F
 
 from comprehension import play
+from comprehension.apps import KIND
 from comprehension.examples import course_examples
+from comprehension.insights.vocabulary import vocabulary_of
 from comprehension.models import Sentence, Text
 from comprehension.models.reading import Click, Reading
 from comprehension.predictions import chances
 from comprehension.reading.next_sentence import next_sentence
 from comprehension.reading.pages import pages_of
 from comprehension.reading.plans import plan_for
+from comprehension.texts import correcting, shelf
+from lms.models import ModelFile, Predictor
 from tests.helpers import new_user, signed_in
 
 JSON = {"Accept": "application/json"}
@@ -81,6 +86,52 @@ def test_an_edited_page_is_mixed_afresh(text, reader):
     Sentence.objects.update(edition=F("edition") + 1)
     assert reader.post(address, {"word": words[0]}, headers=JSON).status_code == 409
     assert read(reader, text)[0] != address
+
+
+def test_a_clicked_word_takes_the_teachers_correction(sentence, learner, reader):
+    Text.objects.update(target=50)
+    address, words = read(reader, sentence.text)
+    told = reader.post(address, {"word": words[0]}, headers=JSON).json()["meaning"]
+    correcting.correct(
+        sentence, 0, sentence.wording._replace(english=sentence.english.replace(told, "corrected"))
+    )
+    assert [entry.meanings for entry in vocabulary_of(learner)] == [["corrected"]]
+    assert Click.objects.get().reference == told
+
+
+def test_sentences_without_links_or_translation_read_as_prose(sentence, reader):
+    Sentence.objects.update(english='" come , " she said .', links="", is_playable=False)
+    sentence.text.sentences.create(foreign="„ Gut ( ja ) ! “")
+    page = BeautifulSoup(
+        reader.get(f"/courses/german/read/{sentence.text_id}/").text, "html.parser"
+    )
+    assert page.select_one(".passage").text.strip() == '"Come," she said. „Gut (ja)!“'
+
+
+def test_a_text_that_is_deleted_while_it_is_read_is_gone(text, reader):
+    address, words = read(reader, text)
+    reader.post(address, {"word": words[0]})
+    shelf.delete(text)
+    assert reader.post(address).status_code == 404
+
+
+def test_a_damaged_model_stops_neither_reading_nor_play(text, learner, reader, instructor):
+    predictor = Predictor.objects.of(learner.course, KIND)
+    predictor.live = predictor.versions.create(
+        number=1,
+        preset="full",
+        format_version=1,
+        checksum="",
+        resources={},
+        metrics={},
+        findings={},
+    )
+    predictor.save()
+    ModelFile.objects.create(version=predictor.live, data=b"damaged")
+    assert read(reader, text)[1]
+    assert "Round 1" in reader.get("/courses/german/play/", follow=True).text
+    forecast = signed_in(instructor).get(f"/courses/german/texts/{text.pk}/difficulty/")
+    assert forecast.context["version"] is None
 
 
 def test_only_the_class_reads_and_only_what_is_published(text, reader, course, outsider):

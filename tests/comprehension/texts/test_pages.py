@@ -143,3 +143,9 @@ def test_reports_are_shown_until_settled_and_a_later_one_stays(teacher, learner,
     later = Report.objects.create(learner=learner, sentence=sentence, token=4)
     change(teacher, sentence, "settle", token=4, newest=seen.pk)
     assert Report.objects.get(settled_at=None) == later
+
+
+def test_staff_who_only_read_are_offered_no_change(staff, teacher, sentence):
+    for url in (sentence.get_absolute_url(), sentence.text.get_absolute_url()):
+        assert 'role="none" disabled' in signed_in(staff).get(url).text
+        assert 'role="none" disabled' not in teacher.get(url).text

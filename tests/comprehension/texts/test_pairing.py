@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comprehension.engine.pairing import Passage, pair_up, split_sentences
-from comprehension.engine.tokens import as_written, successors, tokenise
+from comprehension.engine.prose import as_written
+from comprehension.engine.tokens import successors, tokenise
 
 GERMAN = [
     "Am 3. Mai fuhr Dr. Meier nach Berlin.",

@@ -59,6 +59,36 @@ def test_a_synonym_rescores_past_guesses_and_removing_it_undoes_that(learner, se
     assert (first_guess(4).points, Hit.objects.get().points) == (before, hit.points)
 
 
+def test_a_word_is_paid_once_whichever_round_had_it_right(learner, sentence, monkeypatch):
+    monkeypatch.setattr(MacaronicSentence, "reveal_clues", lambda *_: [])
+    hit = play.start_hit(learner)
+    play.submit(hit, 1, RIGHT | {4: "happily"})
+    play.submit(hit, 2, {4: "qzqzq"})
+    play.submit(hit, 3, {4: "gladly"})
+    synonyms.accept(sentence, 4, "happily")
+    work()
+    assert list(Submission.objects.order_by("round").values_list("points")) == [(40,), (0,), (0,)]
+    assert Hit.objects.get().points == 40
+    synonyms.remove(sentence, 4, "happily")
+    work()
+    assert Hit.objects.get().points == hit.points
+
+
+def test_a_word_that_is_typed_again_during_rescoring_is_paid_once(learner, sentence, monkeypatch):
+    monkeypatch.setattr(MacaronicSentence, "reveal_clues", lambda *_: [])
+    play.submit(play.start_hit(learner), 1, RIGHT | {4: "happily"})
+    synonyms.accept(sentence, 4, "happily")
+
+    def mark_during_a_round(*arguments):
+        monkeypatch.undo()
+        play.submit(Hit.objects.get(), 2, {4: "gladly"})
+        return rescoring.mark_guesses(*arguments)
+
+    monkeypatch.setattr(rescoring, "mark_guesses", mark_during_a_round)
+    work()
+    assert (Hit.objects.get().points, Submission.objects.count()) == (40, 2)
+
+
 def test_a_synonym_holds_wherever_the_word_has_that_translation(sentence, table):
     def add(rows):
         command("import_texts", table(f"foreign,english,links\n{rows}"), "--course", "german")
