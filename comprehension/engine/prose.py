@@ -46,7 +46,7 @@ def _quotes(tokens: Sequence[str], marks: frozenset[str]) -> dict[int, bool]:
     opens, is_open = {}, False
     for n, place in enumerate(places):
         mark, later = tokens[place], places[n + 1 : n + 2]
-        is_apostrophe = mark == _APOSTROPHE or (mark == "'" and not later)
+        is_apostrophe = mark == _APOSTROPHE or (mark == "'" and mark not in tokens[place + 1 :])
         # A quotation from an earlier sentence ends as in: must go , " he said
         is_attributed = n == 0 and _parts_clauses(tokens, place)
         is_unpaired = not any(_ends_speech(tokens, other) for other in later)
