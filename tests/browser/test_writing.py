@@ -7,7 +7,7 @@ from essays.models.writing import Draft
 from tests.browser.inspection import inspect
 from tests.documents import docx
 from tests.essays.writing.pages import COURSE, WRITE, change, days, typed
-from tests.helpers import ESSAYS, new_user
+from tests.helpers import ESSAYS, new_user, signed_in
 
 pytestmark = pytest.mark.servers
 
@@ -66,7 +66,6 @@ def test_an_essay_from_being_set_to_its_mark(visit, instructor, course, learner)
         inspect(teacher, f"assignment-{end}")
 
     page = visit(learner.user, "/")
-    inspect(page, "own-essays")
     page.get_by_role("link", name="Journey").click()
     write(page, "It’s a well-known road.")
     expect(page.locator("#length")).to_have_text("4 words")
@@ -80,7 +79,6 @@ def test_an_essay_from_being_set_to_its_mark(visit, instructor, course, learner)
     inspect(page, "write-upload")
     press(page, "Hand in this text")
     expect(page.get_by_text("Version 2")).to_be_visible()
-    inspect(page, "write")
 
     set_mark(essay := Essay.objects.get(), 12, by=instructor)
     Release.objects.create(essay=essay, value=12, comment="A vivid ending.")
@@ -94,14 +92,12 @@ def test_an_essay_from_being_set_to_its_mark(visit, instructor, course, learner)
 
 
 def test_a_draft_survives_an_expired_sign_in_and_stays_its_writers(page, course, learner):
+    origin = page.url.removesuffix(WRITE)
+
     def sign_in(user):
-        user.set_password("a long password")
-        user.save()
-        page.goto(f"/accounts/login/?next={WRITE}")
-        page.locator("[name=username]").fill(user.username)
-        page.locator("[name=password]").fill("a long password")
-        press(page, "Sign in")
-        page.wait_for_url(f"**{WRITE}")
+        session = signed_in(user).cookies["sessionid"].value
+        page.context.add_cookies([{"name": "sessionid", "value": session, "url": origin}])
+        page.goto(WRITE)
 
     page.context.clear_cookies(name="sessionid")
     write(page, "Words of my own.", "kept in this browser")
@@ -114,7 +110,6 @@ def test_a_draft_survives_an_expired_sign_in_and_stays_its_writers(page, course,
     expect(editor(page)).to_have_value("")
     expect(page.get_by_text("Words of my own.")).to_have_count(0)
     sign_in(learner.user)
-    inspect(page, "write-offered-back")
     press(page, "Restore it")
     expect(editor(page)).to_have_value("Words of my own.")
     assert (page.evaluate("localStorage.length"), Draft.objects.get().learner) == (0, learner)
@@ -132,7 +127,7 @@ def test_a_lost_reply_and_a_second_tab_lose_nothing(page):
     write(stale, "We flew.", "Saved separately")
     press(stale, "Compare the two")
     expect(editor(stale)).to_have_value("We took the night train.")
-    inspect(stale, "write-two-drafts")
+    inspect(stale, "write")
     press(stale, "Use this draft")
     expect(editor(stale)).to_have_value("We flew.")
     assert Draft.objects.count() == 2
