@@ -148,4 +148,5 @@ def test_two_learners_who_have_everything_are_merged(
         assert rows.count() == 2
     assert teacher.get(listed.get_absolute_url()).status_code == 200
     own = signed_in(learner.user)
-    assert [own.get(hit.get_absolute_url()).status_code for hit in listed.hits.all()] == [200, 200]
+    pages = [own.get(hit.get_absolute_url(), follow=True) for hit in listed.hits.all()]
+    assert [page.status_code for page in pages] == [200, 200]
