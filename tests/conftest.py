@@ -1,5 +1,8 @@
 """The fixed cast: a course with its instructor and a learner, an outsider, and staff."""
 
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
 
@@ -81,3 +84,33 @@ def table(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which makes Django refuse to query.
+        patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        # The shell is the same engine without the windows, which cost more than the pages do.
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page that shares no cookies with another. No script in it may fail."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda failure: errors.append(failure.error))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -12,18 +12,8 @@ from tests.servers.site import free_port, wait_for
 
 
 @pytest.fixture
-def page():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        browser.close()
-    assert errors == []
+def page(new_page):
+    return new_page()
 
 
 @pytest.fixture(scope="session")

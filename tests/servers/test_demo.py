@@ -68,8 +68,9 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
 
         sign_in(page, demo, "instructor")
         page.get_by_role("link", name="Open the dashboard").click()
-        page.locator("#clusters .card").first.wait_for()
-        assert page.locator("#clusters .card").count() == 4
+        page.get_by_role("link", name="Understanding", exact=True).click()
+        page.locator("#strategies .card").first.wait_for()
+        assert page.locator("#strategies .card").count() == 4
         assignments = f"{demo.url}/courses/demo/essays/assignments"
         page.goto(f"{assignments}/memorable-journey/")
         assert page.locator("#ranking tbody tr").count() == 30
@@ -82,7 +83,7 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.keyboard.press("Enter")
         page.get_by_text("Here is the next one to mark.").wait_for()
         page.get_by_role("link", name="Learners", exact=True).click()
-        page.locator("#class").get_by_role("link", name="Simulated learner 002").click()
+        page.get_by_role("link", name="Simulated learner 002", exact=True).click()
         page.get_by_text("from model version 1").wait_for()
 
         page.goto(f"{demo.url}/api/v1/docs/")
