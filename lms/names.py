@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import combinations
 
 # Accents go, as do those strokes that Unicode does not part from their letters.
 _PLAIN = str.maketrans("øłđðı", "olddi") | dict.fromkeys(range(0x300, 0x370))
@@ -20,6 +21,17 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(filter(None, words))[:_MOST_WORDS]
 
 
+def word_set(name: str) -> frozenset[str]:
+    return frozenset(words_of(name))
+
+
+def shortenings(name: str) -> list[frozenset[str]]:
+    """The word sets that its bearer might type instead, such as Ana López for Ana María López."""
+    words = list(dict.fromkeys(words_of(name)))
+    sizes = range(min(len(words) - 1, 3), 0, -1)
+    return [frozenset(some) for size in sizes for some in combinations(words, size)]
+
+
 def spellings(name: str) -> set[str]:
     """Its words run together, from each in turn. Canvas writes Ana López as lópezana."""
     words = words_of(name)
@@ -28,7 +40,7 @@ def spellings(name: str) -> set[str]:
 
 def agree(one: str, other: str) -> bool:
     """One may have more words, such as a middle name. A missing name contradicts none."""
-    ones, others = set(words_of(one)), set(words_of(other))
+    ones, others = word_set(one), word_set(other)
     return ones <= others or others <= ones or bool(spellings(one) & spellings(other))
 
 

@@ -19,7 +19,7 @@ MOST_UNPACKED_BYTES = 2**30
 MOODLE, CANVAS = "moodle", "canvas"
 
 _MOODLE = re.compile(
-    r"(?:^|/)(?P<name>[^/]*)_(?P<number>\d{1,18})_assignsubmission_[a-z]+_?/?(?P<file>.*)"
+    r"(?:^|/)(?P<name>[^/]*?)_(?P<number>\d{1,18})_assignsubmission_[a-z]+_?/?(?P<file>.*)"
 )
 _CANVAS = re.compile(
     r"(?:^|/)(?:(?=(?:LATE_)?anon_)|(?P<name>[^/]*?)_)(?P<late>(?:LATE|late)_)?"

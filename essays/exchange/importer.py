@@ -1,5 +1,6 @@
 """What the importers of an assignment's files share."""
 
+import hashlib
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -12,7 +13,7 @@ from essays.models import Assignment
 from essays.models.writing import EssayVersion
 from lms.imports.matching import Grounds, Match
 from lms.imports.people import Key
-from lms.imports.plans import Importer, Item, State
+from lms.imports.plans import Importer
 from lms.models.imports import Upload
 
 T = TypeVar("T")
@@ -24,9 +25,9 @@ _ANONYMOUS = re.compile(
 
 
 class Held(NamedTuple):
-    """The essay that a learner has already."""
+    """The essay that a learner has already, and its earlier versions, by their gists."""
 
-    text: str
+    gist: str
     earlier: set[str]
     version: int
     is_marked: bool
@@ -60,23 +61,17 @@ class AssignmentImporter(Importer[T]):
     def writers_of(self) -> dict[str, list[int]]:
         writers = defaultdict(list)
         for learner, essay in self.held.items():
-            writers[essay.text].append(learner)
+            writers[essay.gist].append(learner)
         return dict(writers)
 
-    def doubt_if_anothers(self, found: Match, text: str) -> None:
+    def question_if_anothers(self, found: Match, essay: str) -> None:
         """An essay that the teacher has reassigned must not come back to the first learner."""
-        writers = self.writers_of.get(gist(text), [])
+        writers = self.writers_of.get(essay, [])
         own = self.held.get(found.learner.pk) if found.learner else None
-        is_theirs = own and gist(text) in (own.text, *own.earlier)
+        is_theirs = own and essay in (own.gist, *own.earlier)
         if writers and not is_theirs and not found.doubt and found.grounds != Grounds.CHOSEN:
             others = [each for pk in writers if (each := self.directory.learners.get(pk))]
             found.question("Another learner already has this text as their essay.", others)
-
-
-def doubt_if_left(found: Match) -> None:
-    """Last year's namesake is not this year's learner."""
-    if found.learner and not found.learner.is_active and found.grounds == Grounds.NAME:
-        found.question("The only learner of this name is not in the class.")
 
 
 def unless_anonymous(name: str) -> str:
@@ -84,12 +79,12 @@ def unless_anonymous(name: str) -> str:
 
 
 def gist(text: str) -> str:
-    """Texts that differ only in their spacing are the same essay."""
-    return " ".join(text.split())
+    """A digest. Texts that differ only in their spacing are the same essay."""
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()
 
 
 def excerpt_of(text: str) -> str:
-    start = gist(text[: 2 * _EXCERPT])
+    start = " ".join(text[: 2 * _EXCERPT].split())
     return start if len(start) <= _EXCERPT else start[:_EXCERPT].rsplit(" ", 1)[0] + " …"
 
 
@@ -99,7 +94,3 @@ def check_text(text: str) -> None:
         raise ValidationError(problem)
     if not any(map(str.isalnum, text)):
         raise ValidationError("The essay has no words.")
-
-
-def refuse(item: Item[T], refusal: ValidationError) -> None:
-    item.becomes(State.PROBLEM, " ".join(refusal.messages))

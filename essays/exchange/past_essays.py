@@ -1,22 +1,22 @@
 """Imports a table of marked essays, for the model to learn from."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from essays.exchange.importer import AssignmentImporter, check_text, excerpt_of, gist, refuse
+from essays.exchange.importer import AssignmentImporter, check_text, excerpt_of, gist
 from essays.marking.marks import checked_comment, checked_mark, set_comment, set_mark
 from essays.models import Mark, Scale
 from essays.models.results import Comment
 from essays.writing.handing_in import store_essay
 from lms.imports.columns import PERSON, Column, Columns, is_blank, person_in
-from lms.imports.matching import Match
-from lms.imports.people import ID, TEXT, Person, digest
-from lms.imports.plans import Item, Plan, State, counted, tally
+from lms.imports.people import ID, TEXT, Person
+from lms.imports.plans import Item, Matched, Plan, State, counted, item_of, tally
 from lms.tables import Row
 from lms.tables.rows import read_number
 
@@ -32,6 +32,7 @@ _COLUMNS = {
 
 class Marked(NamedTuple):
     text: str
+    gist: str
     mark: Mark | None = None
     comment: str = ""
 
@@ -53,14 +54,13 @@ class PastEssays(AssignmentImporter[Marked]):
                 "choose it under “Which column is which”."
             )
         plan.columns = columns.fields()
-        criteria = [f"criterion {place}" for place in range(len(self.assignment.scale.criteria))]
-        if "text" not in columns or not any(name in columns for name in ("mark", *criteria)):
+        if "text" not in columns or not any(name in columns for name in ("mark", *self._criteria)):
             plan.waits_for = "Say which column holds the essay, and which its mark."
             return plan
         plan.items = list(map(self._item, columns.rows()))
-        for text, writers in self.writers_of.items():
+        for essay, writers in self.writers_of.items():
             for writer in writers:
-                self.directory.note((TEXT, digest(text)), writer)
+                self.directory.note((TEXT, essay), writer)
         self.identify(plan.items)
         self._disagreements = 0
         for item in plan.items:
@@ -76,10 +76,17 @@ class PastEssays(AssignmentImporter[Marked]):
                 f"{counted(outsiders, 'writer')} will not join the class. "
                 "Their essays are here for the model to learn from."
             )
+        added = [item.learner for item in plan.items if item.state == State.ADD]
+        if present := sum(learner.is_active for learner in added if learner):
+            plan.notes.append(
+                f"{counted(present, 'essay')} will count as handed in by learners in the class. "
+                "If a writer is only a namesake, press “Someone else”."
+            )
         return plan
 
-    def reconsider(self, item: Item[Marked], found: Match) -> None:
-        self.doubt_if_anothers(found, item.content.text)
+    def reconsider(self, matched: Matched[Marked]) -> None:
+        for item, found in matched:
+            self.question_if_anothers(found, item.content.gist)
 
     def apply(self, plan: Plan[Marked]) -> str:
         settled, by = self.settle(plan, is_active=False), self.upload.user
@@ -87,14 +94,14 @@ class PastEssays(AssignmentImporter[Marked]):
         for item, learner in settled:
             if item.state == State.SAME:
                 continue
-            text, mark, comment = item.content
+            text, _, mark, comment = item.content
             if item.state == State.ADD:
                 essay, _ = store_essay(self.assignment, learners[learner.pk], text, by=by)
             else:
                 essay = self.assignment.essays.get(learner=learner.pk)
             if mark:
-                stored = self._marks.get(learner.pk)
-                criteria = (stored.criteria if stored else {}) | mark.criteria
+                _, stored = self._marks.get(learner.pk, (None, {}))
+                criteria = stored | mark.criteria
                 given = {name: self._as_typed(value) for name, value in criteria.items()}
                 set_mark(essay, None if mark.is_mean else self._as_typed(mark.value), by, given)
             if comment:
@@ -102,61 +109,44 @@ class PastEssays(AssignmentImporter[Marked]):
         return tally(plan, "essay")
 
     def _columns(self) -> Columns:
-        criteria = {
-            f"criterion {place}": Column(name, name)
-            for place, name in enumerate(self.assignment.scale.criteria)
-        }
-        return Columns(self.upload, self.data, _COLUMNS | criteria, MOST_ESSAYS)
+        return Columns(self.upload, self.data, _COLUMNS | self._criteria, MOST_ESSAYS)
 
     def _item(self, row: Row) -> Item[Marked]:
-        text, scale = row["text"], self.assignment.scale
-        person = self._writer_in(row)
-        item = Item(
-            str(row.line), f"Line {row.line}", Marked(text), person, excerpt=excerpt_of(text)
-        )
-        try:
-            if row.fault:
-                raise ValidationError(row.fault)
-            person.check()
-            check_text(text)
-            criteria = {
-                name: _mark_in(row[f"criterion {place}"], name, scale)
-                for place, name in enumerate(scale.criteria)
-            }
-            mark = checked_mark(scale, _mark_in(row["mark"], "mark", scale), criteria)
-            item.content = Marked(text, mark, checked_comment(row["comment"]))
-        except ValidationError as refusal:
-            refuse(item, refusal)
+        text, essay = row["text"], gist(row["text"])
+        item = item_of(row, Marked(text, essay), self._writer_in(row, essay))
+        item.excerpt = excerpt_of(text)
+        if item.is_open:
+            with item.checked():
+                check_text(text)
+                mark = self._read_mark(row["mark"], *(row[name] for name in self._criteria))
+                item.content = Marked(text, essay, mark, checked_comment(row["comment"]))
         return item
 
-    def _writer_in(self, row: Row) -> Person:
-        essay = digest(gist(row["text"]))
+    def _writer_in(self, row: Row, essay: str) -> Person:
         person = person_in(row, context=essay)
         # A column called “learner” may hold names, emails or IDs.
         if "@" in person.name and not person.email:
             return replace(person, name="", email=person.name)
-        is_id = self.directory.with_key((ID, person.name.casefold())) and re.search(
-            r"\d", person.name
-        )
-        if is_id and not person.keys:
+        may_be_id = not person.keys and re.search(r"\d", person.name)
+        if may_be_id and self.directory.with_key((ID, person.name.casefold())):
             return replace(person, name="", id=person.name)
         return person if person.name or person.keys else Person(number=(TEXT, essay))
 
     def _compare(self, item: Item[Marked]) -> None:
-        text, mark, comment = item.content
+        _, essay, mark, comment = item.content
         show = self.assignment.scale.show_mark
         held = self.held.get(item.learner.pk) if item.learner else None
-        item.basis = digest(text, mark and mark.criteria, comment)
+        item.basis = essay, mark and mark.criteria, comment
         if not item.learner or not held:
             item.becomes(State.ADD, f"Marked {show(mark.value)}." if mark else "It has no mark.")
             return
-        if gist(text) != held.text:
+        if essay != held.gist:
             item.becomes(State.PROBLEM, f"{item.learner} has a different essay here already.")
             return
         stored, remark = self._marks.get(item.learner.pk), self._comments.get(item.learner.pk, "")
         additions, clashes = [], []
         if mark:
-            old = {"Mark": stored.value, **stored.criteria} if stored else {}
+            old = {"Mark": stored[0], **stored[1]} if stored else {}
             for name, value in {"Mark": mark.value, **mark.criteria}.items():
                 if name not in old:
                     additions.append(f"{name}: {show(value)}.")
@@ -176,12 +166,19 @@ class PastEssays(AssignmentImporter[Marked]):
         return self.assignment.scale.label_for(value) or value
 
     @cached_property
-    def _marks(self) -> dict[int, Mark]:
+    def _criteria(self) -> dict[str, Column]:
+        names = self.assignment.scale.criteria
+        return {f"criterion {place}": Column(name, name) for place, name in enumerate(names)}
+
+    @cached_property
+    def _read_mark(self) -> Callable[..., Mark | None]:
+        return cache(partial(_whole_mark, self.assignment.scale))  # Most rows repeat another's.
+
+    @cached_property
+    def _marks(self) -> dict[int, tuple[float, dict[str, float]]]:
         marks = Mark.objects.filter(essay__assignment=self.assignment)
-        return {
-            learner: Mark(value=value, criteria=criteria)
-            for learner, value, criteria in marks.values_list("essay__learner", "value", "criteria")
-        }
+        rows = marks.values_list("essay__learner", "value", "criteria")
+        return {learner: (value, criteria) for learner, value, criteria in rows}
 
     @cached_property
     def _comments(self) -> dict[int, str]:
@@ -199,6 +196,12 @@ def _may_number_essays(columns: Columns) -> bool:
     return not is_named and all(
         len(row["learner id"]) < 5 and row["learner id"].isdecimal() for row in columns.rows()
     )
+
+
+def _whole_mark(scale: Scale, overall: str, *cells: str) -> Mark | None:
+    named = zip(scale.criteria, cells, strict=True)
+    criteria = {name: _mark_in(cell, name, scale) for name, cell in named}
+    return checked_mark(scale, _mark_in(overall, "mark", scale), criteria)
 
 
 def _mark_in(cell: str, what: str, scale: Scale) -> str | float | None:

@@ -13,13 +13,13 @@ from django.http import FileResponse
 
 from essays.exchange import gradebooks
 from essays.exchange.gradebooks import Gradebook, Slot
-from essays.exchange.importer import AssignmentImporter, doubt_if_left, excerpt_of, refuse
+from essays.exchange.importer import AssignmentImporter, excerpt_of
 from essays.models import Release
 from lms.decoding import decode
 from lms.imports import canvas
 from lms.imports.columns import Columns
-from lms.imports.matching import Match
-from lms.imports.plans import Item, Plan, State, counted
+from lms.imports.matching import question_if_left
+from lms.imports.plans import Item, Matched, Plan, State, counted, item_of
 from lms.tables import spreadsheet_text
 from lms.tables.delimited import with_cells
 from lms.tables.rows import read_number
@@ -52,15 +52,7 @@ class Returns(AssignmentImporter[Filling]):
         grades = self._grades(book, plan)
         if plan.waits_for:
             return plan
-        for slot in book.slots:
-            item = Item(str(slot.row.line), f"Line {slot.row.line}", Filling(slot, {}), slot.person)
-            try:
-                if slot.row.fault:
-                    raise ValidationError(slot.row.fault)
-                slot.person.check()
-            except ValidationError as refusal:
-                refuse(item, refusal)
-            plan.items.append(item)
+        plan.items = [item_of(slot.row, Filling(slot, {}), slot.person) for slot in book.slots]
         self.identify(plan.items)
         for item in plan.items:
             if item.is_open:
@@ -79,10 +71,11 @@ class Returns(AssignmentImporter[Filling]):
             plan.notes.append("No marks have been released yet. Release them first.")
         return plan
 
-    def reconsider(self, item: Item[Filling], found: Match) -> None:
-        doubt_if_left(found)
-        if found.doubt and not any(each.pk in self._releases for each in found.candidates):
-            found.doubt = ""  # Whoever it is, they have no mark to give.
+    def reconsider(self, matched: Matched[Filling]) -> None:
+        for _, found in matched:
+            question_if_left(found)
+            if not any(each.pk in self._releases for each in found.candidates):
+                found.doubt = ""  # Whoever it is, they have no mark to give.
 
     def apply(self, plan: Plan[Filling]) -> FileResponse:
         changes = {item.content.slot.row.line: item.content.cells for item, _ in self.settle(plan)}

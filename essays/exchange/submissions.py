@@ -15,18 +15,16 @@ from essays.exchange.archives import MOODLE, Entry
 from essays.exchange.importer import (
     AssignmentImporter,
     check_text,
-    doubt_if_left,
     excerpt_of,
     gist,
-    refuse,
     unless_anonymous,
 )
 from essays.exchange.registration import READ_JOB
 from essays.writing.handing_in import Original, store_essay
 from lms import jobs
-from lms.imports.matching import Match
+from lms.imports.matching import question_if_left
 from lms.imports.people import CANVAS, Person
-from lms.imports.plans import Item, Plan, State, tally
+from lms.imports.plans import Item, Matched, Plan, State, tally
 from lms.models import Job, Predictor
 from lms.models.imports import Upload, UploadedBytes
 
@@ -37,7 +35,7 @@ class Work(NamedTuple):
     """The files that make up one essay. None, while the teacher has yet to say which."""
 
     entries: list[Entry]
-    offered: tuple[str, ...] = ()  # The texts that they have to choose from.
+    offered: tuple[str, ...] = ()  # The gists of those that they have to choose from.
 
     @property
     def text(self) -> str:
@@ -75,15 +73,16 @@ class Submissions(AssignmentImporter[Work]):
                 self._compare(item)
         return plan
 
-    def reconsider(self, item: Item[Work], found: Match) -> None:
-        doubt_if_left(found)
-        self.doubt_if_anothers(found, item.content.text)
-        if found.is_stranger and not found.doubt:
-            found.question(
-                "Nobody in the course has this name."
-                if found.person.name
-                else "It was handed in anonymously, and nobody has this number yet."
-            )
+    def reconsider(self, matched: Matched[Work]) -> None:
+        for item, found in matched:
+            question_if_left(found)
+            self.question_if_anothers(found, gist(item.content.text))
+            if found.is_stranger and not found.doubt:
+                found.question(
+                    "Nobody in the course has this name."
+                    if found.person.name
+                    else "It was handed in anonymously, and nobody has this number yet."
+                )
 
     def apply(self, plan: Plan[Work]) -> str:
         archive = archives.open_zip(self.data, self.upload.name)
@@ -101,19 +100,22 @@ class Submissions(AssignmentImporter[Work]):
                 )
         return tally(plan, "essay")
 
-    def _writer_of(self, entry: Entry) -> Person | None:
+    def _writer_of(self, entry: Entry, essays: str = "") -> Person | None:
+        """Giving these `essays` to someone of another name says nothing of the writer's next."""
         if not entry.lms:
             return None
         if entry.lms == MOODLE:
-            return Person(unless_anonymous(entry.writer), number=self.participant(entry.number))
-        return Person(entry.writer, number=(CANVAS, entry.number), hints=(entry.number,))
+            name, number = unless_anonymous(entry.writer), self.participant(entry.number)
+            return Person(name, number=number, context=essays)
+        number = CANVAS, entry.number
+        return Person(entry.writer, number=number, hints=(entry.number,), context=essays)
 
     def _item(self, entries: list[Entry]) -> Item[Work]:
         first = entries[0]
-        distinct = list({gist(each.text): each for each in entries if each.text}.values()) or [
-            first
-        ]
-        item = Item(f"{first.lms}-{first.number}", "", Work(distinct), self._writer_of(first))
+        by_gist = {gist(each.text): each for each in entries if each.text}
+        distinct = list(by_gist.values()) or [first]
+        writer = self._writer_of(first, " ".join(sorted(by_gist)))
+        item = Item(f"{first.lms}-{first.number}", "", Work(distinct), writer)
         files = ", ".join(each.name for each in distinct)
         item.place = f"{first.lms.title()} {first.number}: {files}"
         if len(distinct) > 1:
@@ -134,20 +136,19 @@ class Submissions(AssignmentImporter[Work]):
         held = self.held.get(item.learner.pk) if item.learner else None
         item.basis = [entry.position for entry in work.entries], held and held.version
         if not work.entries:
-            if held and not {held.text, *held.earlier}.isdisjoint(work.offered):
+            if held and not {held.gist, *held.earlier}.isdisjoint(work.offered):
                 item.becomes(State.SAME, "One of these was imported before.")
             else:
                 item.becomes(State.QUESTION, "They handed in several files.")
             return
-        try:
+        with item.checked():
             check_text(work.text)
-        except ValidationError as refusal:
-            refuse(item, refusal)
+        if item.blocks:
             return
         late = " Handed in late." if any(entry.is_late for entry in work.entries) else ""
         if held is None:
             item.becomes(State.ADD, f"{'' if item.learner else 'A new learner.'}{late}".strip())
-        elif gist(work.text) == held.text:
+        elif gist(work.text) == held.gist:
             item.becomes(State.SAME, "They have this essay already.")
         elif gist(work.text) in held.earlier:
             item.becomes(State.SAME, "This is an earlier version. The newer one stays.")

@@ -1,7 +1,6 @@
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,6 +15,7 @@ from lms.cohorts import Cohort
 from lms.imports import pages, uploads
 from lms.imports.plans import Importer
 from lms.models import Job
+from lms.pages import user_of
 
 _IMPORTERS: dict[str, type[Importer[Any]]] = {
     each.kind: each for each in (Submissions, PastEssays, Returns)
@@ -34,7 +34,7 @@ def files(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse
     for form in forms.values():
         if upload := form.receive(course, assignment.pk):
             return redirect("assignment-preview", slug, assignment_slug, upload.pk)
-    waiting = uploads.waiting(course, cast(User, request.user), assignment.pk)
+    waiting = uploads.waiting(course, user_of(request), assignment.pk)
     context = {
         "course": course,
         "cohort": Cohort.of(request, course),
@@ -53,7 +53,7 @@ def preview(
     course = instructed_course(request, slug)
     assignment = get_object_or_404(course.assignments, slug=assignment_slug)
     back = reverse("assignment-files", args=[slug, assignment_slug])
-    waiting = uploads.waiting(course, cast(User, request.user), assignment.pk)
+    waiting = uploads.waiting(course, user_of(request), assignment.pk)
     if (upload := waiting.filter(pk=upload_id).first()) is None:
         return pages.gone(request, back)
     context: dict[str, Any] = {

@@ -10,6 +10,7 @@ from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
 from lms.admin.deletion import counted_deletion
 from lms.models import Course, Group, Learner
 from lms.panels import render_panels
+from lms.people.learners import delete_group
 from lms.registry import Hook
 
 
@@ -48,6 +49,13 @@ class GroupAdmin(FixedOnceSaved):
     fields = ["course", "name"]
     fixed_fields = ["course"]
     autocomplete_fields = ["course"]
+
+    def delete_model(self, request: HttpRequest, obj: Group) -> None:
+        delete_group(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Group]) -> None:
+        for group in queryset:
+            delete_group(group)
 
 
 class LearnerForm(forms.ModelForm[Learner]):

@@ -67,7 +67,8 @@ class Columns:
         self._totals = [
             line
             for line, cells in self.table.records[-3:]
-            if _TOTAL.fullmatch(next(filter(None, cells)))
+            # “Average” beside an essay is its mark.
+            if _TOTAL.fullmatch(next(filter(None, cells))) and all(c.count(" ") < 3 for c in cells)
         ]
         self.places = self.table.find(headings)
         for name in filter(self.is_chosen, wanted):
@@ -91,6 +92,8 @@ class Columns:
     def notes(self) -> list[str]:
         sheet = self.table.sheet
         notes = [f"Only the sheet “{sheet}” is read."] if sheet else []
+        if (line := self.table.header.line) > 1:
+            notes.append(f"Line {line} is taken as the header. Anything above it is skipped.")
         return notes + [f"Line {line} sums up the others, and is skipped." for line in self._totals]
 
     def fields(self) -> dict[str, forms.Field]:
@@ -111,9 +114,9 @@ class Columns:
 
 def person_in(row: Row, context: str = "") -> Person:
     first, last, whole = row["first name"], row["last name"], row["name"]
-    if first and not last and not set(names.words_of(first)) <= set(names.words_of(whole)):
+    if first and not last and not names.word_set(first) <= names.word_set(whole):
         last = whole  # Beside “First name”, “Name” is the surname.
-    elif last and not first and not set(names.words_of(last)) <= set(names.words_of(whole)):
+    elif last and not first and not names.word_set(last) <= names.word_set(whole):
         first = whole
     name = f"{first} {last}" if first and last else names.in_spoken_order(whole) or first or last
     identifier, email = (

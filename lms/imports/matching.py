@@ -7,7 +7,8 @@ from enum import IntEnum
 from typing import Any
 
 from lms import names
-from lms.imports.people import EMAIL, ID, NAME, TEXT, Directory, Key, Known, Person
+from lms.imports.directory import Directory, Known
+from lms.imports.people import EMAIL, ID, NAME, TEXT, Key, Person
 from lms.models.imports import Alias
 
 NEW = "new"  # The teacher's answer for someone who is not in the course. Otherwise it is an ID.
@@ -96,6 +97,25 @@ def question_namesakes(matches: Iterable[Match], everyone: Iterable[Person]) -> 
     for each in matches:
         if each.learner and each.grounds == Grounds.NAME and len(bearers[each.person.spelling]) > 1:
             each.question("The file has two people of this name.")
+
+
+def question_if_left(found: Match) -> None:
+    """Last year's namesake is not this year's learner."""
+    if found.learner and not found.learner.is_active and found.grounds == Grounds.NAME:
+        found.question("The only learner of this name is not in the class.")
+
+
+def question_longer_names(directory: Directory, matches: Sequence[Match]) -> None:
+    """Someone whom a list seems to add may have joined already, and typed less of their name."""
+    listed = {each.learner.pk for each in matches if each.learner}
+    unlisted = defaultdict(list)
+    for learner in directory.learners.values():
+        if learner.pk not in listed and learner.is_active and learner.is_only_a_name:
+            unlisted[names.word_set(learner.name)].append(learner)
+    for found in matches:
+        shorter = names.shortenings(found.person.name) if found.is_stranger else []
+        if alike := [learner for words in shorter for learner in unlisted.get(words, ())]:
+            found.question("A learner who is not in this file has part of this name.", alike)
 
 
 def remember(directory: Directory, settled: Iterable[tuple[Match, Known]]) -> None:

@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from lms.imports import uploads
+from lms.imports.directory import Known
 from lms.imports.matching import NEW, Grounds
-from lms.imports.people import Known
 from lms.imports.plans import LEAVE_OUT, Importer, Item, Plan, State
 from lms.models import Course
 from lms.models.imports import Upload
+from lms.pages import posted, refusals_told, user_of
 from lms.paging import page_of
 
 ImporterFor = Callable[[Upload], Importer[Any]]
@@ -32,7 +32,7 @@ class UploadForm(forms.Form):
         is_sent = request.POST.get("kind") == importer.kind
         data, files = (request.POST, request.FILES) if is_sent else (None, None)
         super().__init__(data, files, auto_id=f"{importer.kind}-%s")
-        self.importer, self.kind, self.user = importer, importer.kind, cast(User, request.user)
+        self.importer, self.kind, self.user = importer, importer.kind, user_of(request)
         self.fields["file"].label = label
         self.fields["file"].widget.attrs["accept"] = accept
 
@@ -83,7 +83,7 @@ def preview(
     form = _options_form(request, plan, upload)
     if form.is_valid():
         changed = {name: form.cleaned_data[name] for name in form.changed_data}
-        try:
+        with refusals_told(request):
             # While the plan waits, sending the form confirms what it proposed.
             confirmed = {name: form.cleaned_data[name] for name in plan.options if plan.waits_for}
             uploads.answer(upload, _answers(request, plan, importer), confirmed | changed)
@@ -93,8 +93,6 @@ def preview(
                     return outcome
                 messages.success(request, outcome)
                 return redirect(context["done"])
-        except ValidationError as refusal:
-            messages.warning(request, " ".join(refusal.messages))
         return redirect(request.path)
     context |= {"importer": importer, "plan": plan}
     if "item" in request.GET:
@@ -105,9 +103,7 @@ def preview(
 
 
 def _options_form(request: HttpRequest, plan: Plan[Any], upload: Upload) -> forms.Form:
-    form = forms.Form(
-        request.POST if request.method == "POST" else None, initial=upload.options, label_suffix=""
-    )
+    form = forms.Form(posted(request), initial=upload.options, label_suffix="")
     if not form.is_bound or "options" in request.POST:  # The page for one item sends none.
         form.fields.update(plan.columns | plan.options)
     return form

@@ -1,19 +1,23 @@
 """What an import would do, item by item. The preview shows it, and applying carries it out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import FileResponse
 
 from lms.imports import matching
+from lms.imports.directory import Directory, Known
 from lms.imports.matching import Match
-from lms.imports.people import Directory, Known, Person, digest
+from lms.imports.people import Person, digest
 from lms.models.imports import Upload
+from lms.tables import Row
 
 LEAVE_OUT = "out"
 T = TypeVar("T")
@@ -63,6 +67,26 @@ class Item(Generic[T]):
 
     def becomes(self, state: State, detail: str = "") -> None:
         self.state, self.detail = state, detail
+
+    @contextmanager
+    def checked(self) -> Iterator[None]:
+        """A refusal makes it a problem."""
+        try:
+            yield
+        except ValidationError as refusal:
+            self.becomes(State.PROBLEM, " ".join(refusal.messages))
+
+
+Matched = list[tuple[Item[T], Match]]
+
+
+def item_of(row: Row, content: T, person: Person) -> Item[T]:
+    item = Item(str(row.line), f"Line {row.line}", content, person)
+    with item.checked():
+        if row.fault:
+            raise ValidationError(row.fault)
+        person.check()
+    return item
 
 
 @dataclass
@@ -136,17 +160,18 @@ class Importer(ABC, Generic[T]):
                 item.state = State.LEFT_OUT
             elif item.is_open and item.person:
                 item.match = matching.match(self.directory, item.person, item.place, answer)
-        matches = [item.match for item in items if item.match]
+        matched = [(item, item.match) for item in items if item.match]
+        matches = [found for _, found in matched]
         matching.question_clashes(matches, may_share)
         matching.question_namesakes(matches, (item.person for item in items if item.person))
-        for item in items:
-            if item.match:
-                self.reconsider(item, item.match)
-                if item.match.doubt:
-                    item.becomes(State.QUESTION, item.match.doubt)
+        self.reconsider(matched)
+        for item, found in matched:
+            if found.doubt:
+                item.becomes(State.QUESTION, found.doubt)
 
-    def reconsider(self, item: Item[T], found: Match) -> None:
-        """For a kind of file with further reasons to doubt a match."""
+    @abstractmethod
+    def reconsider(self, matched: Matched[T]) -> None:
+        """Each kind of file has further reasons to doubt a match."""
 
     def settle(self, plan: Plan[T], is_active: bool = True) -> list[tuple[Item[T], Known]]:
         """Each item with its learner, who is enrolled if new and remembered either way."""

@@ -6,21 +6,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from lms import registry
-from lms.imports import canvas
+from lms.imports import canvas, matching
 from lms.imports.columns import PERSON, Column, Columns, person_in
-from lms.imports.people import EMAIL, NAME, Known, Person
-from lms.imports.plans import Importer, Item, Plan, State, counted, tally
+from lms.imports.directory import Known
+from lms.imports.people import EMAIL, NAME, Person
+from lms.imports.plans import Importer, Item, Matched, Plan, State, counted, item_of, tally
 from lms.models import Group, Learner
 from lms.tables import Row
 
+# Moodle puts commas between a learner's groups, under one of these headings.
+_GROUPS = "groups|gruppen|groupes|grupos|gruppi|groepen"
 _COLUMNS = PERSON | {
-    "group": Column(
-        "Group",
-        "groups|class|section|gruppen|gruppe|klasse|groupes|groupe|grupos|grupo|gruppi|groepen",
-    ),
+    "group": Column("Group", f"{_GROUPS}|class|section|gruppe|klasse|groupe|grupo"),
     "first language": Column("First language", "native language|mother tongue|l1"),
 }
 _NO_GROUP = ("", "-", "no groups", "keine gruppen", "aucun groupe", "no hay grupos")
@@ -75,6 +74,11 @@ class Roster(Importer[Entry]):
             plan.notes.append(f"{counted(unlisted, 'learner')} not in this file will stay.")
         return plan
 
+    def reconsider(self, matched: Matched[Entry]) -> None:
+        for _, found in matched:
+            matching.question_if_left(found)
+        matching.question_longer_names(self.directory, [found for _, found in matched])
+
     def apply(self, plan: Plan[Entry]) -> str:
         for item in plan.items:
             if item.learner:  # First, so that the new name or email is not also kept as an alias.
@@ -118,8 +122,7 @@ class Roster(Importer[Entry]):
                 "headings is known. Say which column is which, or add a header to the file."
             )
             return
-        # Moodle puts commas between a learner's groups, under a heading that is a plural.
-        is_list = columns.heading("group").casefold().endswith(("s", "en", "i"))
+        is_list = re.match(_GROUPS, columns.heading("group"), re.IGNORECASE)
         seen: Counter[tuple[str, ...]] = Counter()
         for row in columns.rows():
             if not (person := person_in(row)).keys:
@@ -163,19 +166,14 @@ def _item(row: Row, person: Person, groups: list[str]) -> Item[Entry]:
     entry = Entry(
         [each for each in tidied if each.casefold() not in _NO_GROUP], row["first language"], {}
     )
-    item = Item(str(row.line), f"Line {row.line}", entry, person, aside=", ".join(entry.groups))
-    try:
-        if row.fault:
-            raise ValidationError(row.fault)
-        person.check()
-        if not (person.name or person.keys):
-            raise ValidationError("It has no name, ID or email.")
-        if any(len(group) > 200 for group in entry.groups):
-            raise ValidationError("The group's name is longer than 200 characters.")
-        if len(entry.first_language) > 50:
-            raise ValidationError("The first language is longer than 50 characters.")
-    except ValidationError as refusal:
-        item.becomes(State.PROBLEM, refusal.messages[0])
+    item = item_of(row, entry, person)
+    item.aside = ", ".join(entry.groups)
+    if not (person.name or person.keys):
+        item.becomes(State.PROBLEM, "It has no name, ID or email.")
+    elif any(len(group) > 200 for group in entry.groups):
+        item.becomes(State.PROBLEM, "The group's name is longer than 200 characters.")
+    elif len(entry.first_language) > 50:
+        item.becomes(State.PROBLEM, "The first language is longer than 50 characters.")
     return item
 
 

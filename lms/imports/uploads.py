@@ -15,6 +15,7 @@ from django.utils import timezone
 from lms.imports.plans import Importer
 from lms.models import Course
 from lms.models.imports import Upload, UploadedBytes
+from lms.people.learners import take_turns
 
 KEPT_FOR = timedelta(days=1)
 GONE = "That upload has been imported, cancelled or kept for a day, and is no longer here."
@@ -56,8 +57,7 @@ def apply(
     """Do what the preview with this fingerprint showed, or nothing."""
     try:
         with transaction.atomic():
-            # Imports into one course take turns, so that two cannot both add the same learner.
-            Course.objects.select_for_update(no_key=True).get(pk=upload.course_id)
+            take_turns(upload.course)
             _hold(upload)
             importer = importer_for(upload)
             plan = importer.plan()

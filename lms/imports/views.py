@@ -1,7 +1,4 @@
-from typing import cast
-
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -9,6 +6,7 @@ from django.urls import reverse
 from lms.access import course_for, instructed_course
 from lms.imports import pages, uploads
 from lms.imports.rosters import Roster
+from lms.pages import user_of
 
 
 @login_required
@@ -17,7 +15,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
     form = pages.UploadForm(request, Roster, "List of the class", ".csv,.tsv,.txt,.xlsx")
     if upload := form.receive(course):
         return redirect("roster-preview", slug, upload.pk)
-    waiting = uploads.waiting(course, cast(User, request.user)).only("name", "course", "user")
+    waiting = uploads.waiting(course, user_of(request)).only("name", "course", "user")
     context = {"course": course, "form": form, "waiting": waiting}
     return render(request, "lms/imports/roster.html", context)
 
@@ -26,7 +24,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
 def roster_preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponseBase:
     course = instructed_course(request, slug)
     back, done = reverse("roster-import", args=[slug]), reverse("learners", args=[slug])
-    upload = uploads.waiting(course, cast(User, request.user)).filter(pk=upload_id).first()
+    upload = uploads.waiting(course, user_of(request)).filter(pk=upload_id).first()
     if upload is None:
         return pages.gone(request, done)
     context = {"back": back, "done": done, "origin": "Import a class list"}

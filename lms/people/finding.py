@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from lms.models import Learner
-from lms.names import plain, words_of
+from lms.names import plain, shortenings, word_set
 
 
 def in_order(learners: Iterable[Learner]) -> list[Learner]:
@@ -26,10 +27,11 @@ def likely_duplicates(learners: Iterable[Learner]) -> dict[int, Learner]:
     """By learner, another with the same email, or else a namesake whom no email tells apart."""
     by_name, by_email = defaultdict(list), defaultdict(list)
     for learner in learners:
-        if learner.is_simulated:
+        # Out of the class and with no account are such as the writers of past years' essays.
+        if learner.is_simulated or not (learner.is_active or learner.user_id):
             continue
-        if words := words_of(learner.name):
-            by_name[tuple(sorted(words))].append(learner)
+        if words := word_set(learner.name):
+            by_name[words].append(learner)
         if learner.email:
             by_email[learner.email.casefold()].append(learner)
     twins = {}
@@ -40,7 +42,19 @@ def likely_duplicates(learners: Iterable[Learner]) -> dict[int, Learner]:
     for sharers in by_email.values():
         for learner in sharers:
             twins[learner.pk] = _another(learner, sharers) or twins.get(learner.pk)
-    return {learner: twin for learner, twin in twins.items() if twin}
+    found = {learner: twin for learner, twin in twins.items() if twin}
+    return _joined_by_a_shorter_name(by_name) | found
+
+
+def _joined_by_a_shorter_name(by_name: dict[frozenset[str], list[Learner]]) -> dict[int, Learner]:
+    """Listed learners who may have used a class link, and the rows that it made."""
+    twins = {}
+    for listed in chain.from_iterable(by_name.values()):
+        for words in () if listed.user_id else shortenings(listed.name):
+            for joined in by_name.get(words, ()):
+                if joined.user_id and not joined.email:
+                    twins |= {listed.pk: joined, joined.pk: listed}
+    return twins
 
 
 def _another(learner: Learner, among: list[Learner]) -> Learner | None:

@@ -22,7 +22,7 @@ def new_external_id() -> str:
 def add_learner(
     course: Course, name: str, email: str = "", groups: Iterable[Group] = ()
 ) -> Learner:
-    _take_turns(course)
+    take_turns(course)
     if course.learners.filter(name=name, email__iexact=email).exists():
         raise ValidationError(
             f"{name} is already in the course, or has left it. "
@@ -59,7 +59,7 @@ def delete_group(group: Group) -> None:
 @transaction.atomic
 def name_group(group: Group, name: str) -> Group:
     """Saves a new group, or renames one."""
-    _take_turns(group.course)
+    take_turns(group.course)
     if group.course.groups.filter(name=name).exclude(pk=group.pk).exists():
         raise ValidationError({"name": "The course already has a group with this name."})
     group.name = name
@@ -67,6 +67,6 @@ def name_group(group: Group, name: str) -> Group:
     return group
 
 
-def _take_turns(course: Course) -> None:
-    """Of a double click's two requests, the second then sees what the first has stored."""
+def take_turns(course: Course) -> None:
+    """Of two requests that add learners or groups, the second sees what the first has stored."""
     Course.objects.select_for_update(no_key=True).get(pk=course.pk)

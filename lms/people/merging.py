@@ -23,20 +23,27 @@ def why_no_merge(kept: Learner, duplicate: Learner) -> str:
     return ""
 
 
+def foreseen_refusal(kept: Learner, duplicate: Learner) -> str:
+    """Why another app would refuse the merge. It is found by a trial, which is rolled back."""
+    try:
+        with transaction.atomic():
+            registry.call(Hook.BEFORE_MERGE, *_held(kept, duplicate))
+            transaction.set_rollback(True)
+    except ValidationError as refusal:
+        return " ".join(refusal.messages)
+    return ""
+
+
 @transaction.atomic
 def merge(kept: Learner, duplicate: Learner, account: int | None = None) -> Learner:
     """Give `kept` all that `duplicate` has, and delete it. If both have accounts, name one's ID."""
     if refusal := why_no_merge(kept, duplicate):
         raise ValidationError(refusal)
-    both = Learner.objects.filter(pk__in=[kept.pk, duplicate.pk])
-    held = both.select_for_update().order_by("pk").in_bulk()
-    if len(held) < 2:
-        raise ValidationError(GONE)
-    kept, duplicate = held[kept.pk], held[duplicate.pk]
+    kept, duplicate = _held(kept, duplicate)
     account = _staying_account(kept, duplicate, account)
 
     # Each was handed out for one row's work, and would now open both.
-    personal_links(both).revoke()
+    personal_links(Learner.objects.filter(pk__in=[kept.pk, duplicate.pk])).revoke()
     registry.call(Hook.BEFORE_MERGE, kept, duplicate)
     kept.groups.add(*duplicate.groups.all())
     duplicate.groups.clear()
@@ -53,6 +60,13 @@ def merge(kept: Learner, duplicate: Learner, account: int | None = None) -> Lear
     registry.call(Hook.AFTER_MERGE, kept)
     registry.call(Hook.REGROUPED, kept.course)
     return kept
+
+
+def _held(kept: Learner, duplicate: Learner) -> tuple[Learner, Learner]:
+    held = Learner.objects.select_for_update().order_by("pk").in_bulk([kept.pk, duplicate.pk])
+    if len(held) < 2:
+        raise ValidationError(GONE)
+    return held[kept.pk], held[duplicate.pk]
 
 
 def _staying_account(kept: Learner, duplicate: Learner, chosen: int | None) -> int | None:

@@ -8,11 +8,11 @@ from zipfile import ZipFile
 from django.core.exceptions import ValidationError
 
 from lms.tables.rows import Record, tidy
-from lms.zips import ZIP_ERRORS, unpack
+from lms.zips import unpack
 
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 5_000_000
-_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,7})"')
+_CELL = re.compile(rb'r(?<=\sr)="([A-Z]{1,3})(\d{1,7})"')  # A letter first makes it quick.
 _SHARED_TEXT = re.compile(rb't="s"[^<]{0,200}<v>(\d{1,9})<')
 
 
@@ -23,7 +23,7 @@ def is_workbook(data: bytes) -> bool:
 
 def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
     """The visible sheets, by name."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets = {}
     try:
@@ -38,7 +38,9 @@ def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
                     for row in grid[top + 1 : bottom + 1]:  # Such as one group beside its members.
                         row[left : left + 1] = grid[top][left : left + 1]
                 sheets[about.name] = [Record(*numbered) for numbered in enumerate(grid, 1)]
-    except (CalamineError, KeyError, *ZIP_ERRORS) as error:
+    except (ValidationError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # Some cells make calamine panic, which is no `Exception`.
         raise ValidationError(
             f"{source} is not a table that can be read. "
             "Save it as an Excel workbook (.xlsx) with no password, or as CSV."

@@ -38,30 +38,22 @@ def press(page, button):
         page.get_by_role("button", name=button, exact=True).click()
 
 
-def test_a_teacher_imports_the_class(visit, instructor, course):
+def test_a_class_and_its_essays_come_in_and_the_marks_go_back(visit, instructor, assignment):
     page = visit(instructor, "/courses/german/people/roster/")
     inspect(page, "roster")
     upload(page, "List of the class", "participants.csv", ROSTER, "Preview the list")
     assert page.get_by_role("button", name="Import").is_disabled()
-    page.get_by_text("Which column is which").click()
-    inspect(page, "roster-preview")
     press(page, "Leave it out")
     press(page, "Import")
     assert "Added 3 learners." in page.inner_text("main")
 
-
-def test_a_teacher_brings_essays_in_and_sends_marks_back(visit, instructor, course, assignment):
-    for number, name in enumerate(["Ana López", "Wei Li", "Wei Li", "Ben Okafor"]):
-        email = f"pupil{number}@example.org"
-        learner = course.learners.create(external_id=email, name=name, email=email)
-        learner.groups.add(course.groups.get_or_create(name=f"7{'ab'[number // 2]}")[0])
     submissions = {
         "lopezana_LATE_101_5001_journey.txt": ESSAY,
         "liwei_102_5002_plan.txt": "First the station, then the ferry.",
         "liwei_102_5003_essay.txt": ESSAY.replace("mountains", "coast"),
         "okaforben_103_link.html": "A link",
     }
-    page = visit(instructor, FILES)
+    page.goto(FILES)
     inspect(page, "files")
     upload(
         page,
@@ -72,7 +64,7 @@ def test_a_teacher_brings_essays_in_and_sends_marks_back(visit, instructor, cour
     )
     inspect(page, "files-reading")
     read_zips()
-    page.get_by_label("pupil2@example.org").check()
+    page.get_by_label("wei.li2@example.org").check()
     page.get_by_label("essay.txt: “Last summer").check()
     inspect(page, "files-preview")
     press(page, "Save my answers")
@@ -82,13 +74,12 @@ def test_a_teacher_brings_essays_in_and_sends_marks_back(visit, instructor, cour
     press(page, "Save")
     press(page, "Import")
     writers = Essay.objects.values_list("learner__email", flat=True)
-    assert sorted(writers) == ["pupil0@example.org", "pupil2@example.org"]
+    assert sorted(writers) == ["ana.lopez@example.org", "wei.li2@example.org"]
 
     Release.objects.bulk_create(Release(essay=essay, value=15) for essay in Essay.objects.all())
     page.goto(FILES)
     upload(page, "Worksheet or gradebook", "grades.csv", GRADEBOOK, "Preview the marks")
     press(page, "Confirm")
-    inspect(page, "files-gradebook")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the filled file").click()
     assert download.value.path().read_text("utf-8") == GRADEBOOK.replace(

@@ -37,9 +37,8 @@ def test_from_nothing_to_a_class_that_signs_in(visit):
     press(page, "Start the course")
     follow(page, "Settings")
     inspect(page, "course-settings")
-    follow(page, "Learners")
-    inspect(page, "learners-empty")
 
+    follow(page, "Learners")
     follow(page, "Groups")
     page.get_by_label("Name").fill("Monday")
     press(page, "Make the group")

@@ -1,11 +1,12 @@
 import csv
 from datetime import date
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
+from xlsxwriter import Workbook
 
 from lms.tables import Row, parse_table, spreadsheet_text
 from lms.tables.delimited import with_cells
@@ -87,6 +88,15 @@ def test_a_workbook_is_known_by_content_and_read_from_the_sheet_with_the_columns
 def test_a_small_workbook_that_would_fill_the_memory_is_refused(rows):
     with pytest.raises(ValidationError, match="unpacks to more"):
         parse_table(workbook(Sheet=rows), "t.xlsx", ["id"])
+
+
+@pytest.mark.parametrize("value", [123456789012, -1e300])
+def test_a_time_that_cannot_be_is_refused(value):
+    output = BytesIO()
+    with Workbook(output) as book:
+        book.add_worksheet().write(0, 0, value, book.add_format({"num_format": "[h]:mm"}))
+    with pytest.raises(ValidationError, match="not a table that can be read"):
+        parse_table(output.getvalue(), "t.xlsx", ["id"])
 
 
 def test_filling_cells_keeps_every_other_character():

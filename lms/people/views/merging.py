@@ -35,4 +35,5 @@ def merge(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
         both=[kept, duplicate],
         work=counted(kept, duplicate),
         form=form,
+        refusal="" if form.is_bound else merging.foreseen_refusal(kept, duplicate),
     )

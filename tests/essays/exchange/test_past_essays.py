@@ -4,6 +4,7 @@ from essays.marking.marks import set_mark
 from essays.models import Essay, Mark
 from essays.models.results import Comment
 from tests.lms.imports.files import workbook
+from tests.lms.imports.teacher import preview_of
 
 
 def marks():
@@ -21,7 +22,9 @@ def test_writers_from_outside_train_the_model_without_joining(upload, course, an
             ["Average", "", 8.7, ""],
         ]
     )
-    upload("marked", table).finish()
+    preview = upload("marked", table)
+    assert "1 essay will count as handed in by learners in the class" in preview.said
+    preview.finish()
     assert marks() == {"By train.": 14, "By boat.": 0, "On foot.": 12, "By air.": None}
     assert (ana.essays.get().text, Comment.objects.get().text) == ("By train.", "Good.")
     assert list(course.learners.filter(is_active=True)) == [ana]
@@ -87,3 +90,21 @@ def test_a_row_that_comes_twice_is_noticed(upload, writer):
     assert preview.states == ["question"] * 2
     preview.answer(who_3="out").finish()
     assert Essay.objects.count() == 1
+
+
+def test_a_mark_called_average_is_not_taken_for_a_closing_row(upload, assignment):
+    scale = assignment.scale
+    scale.labels = ["Poor", "Average", "Good"]
+    scale.clean()
+    scale.save()
+    assert upload("marked", "mark,text\nAverage,We went north by train.\n").states == ["add"]
+
+
+def test_a_past_writer_is_not_this_years_namesake(upload, instructor, course):
+    upload("marked", "name,text,mark\nWei Li,By train.,14\n").finish()
+    roster = "/courses/german/people/roster/"
+    preview = preview_of(instructor, roster, "roster", "name,email\nWei Li,wei@example.org\n")
+    assert preview.states == ["question"]
+    preview.answer(who_2="new").finish()
+    assert not course.learners.get(is_active=True).essays.exists()
+    assert "Duplicate?" not in preview.client.get("/courses/german/learners/").text

@@ -29,6 +29,7 @@ def essays():
         (ANAS, TEXT),
         ("Ana López_11_assignsubmission_file_/essay.txt", TEXT),
         ("Ana López_11_assignsubmission_file_my_2_3_essay.txt", TEXT),
+        ("Ana López_11_assignsubmission_file_Ben Okafor_12_assignsubmission_file_a.txt", TEXT),
         ("Ana López_11_assignsubmission_onlinetext/onlinetext.html", f"<p>{TEXT}</p>"),
         ("Trip_1_2_all/Ana Lo\u0301pez_11_assignsubmission_file/drafts/essay.txt", TEXT),
         ("lópezana_101_5001_my_2_3_essay.txt", TEXT),
@@ -177,3 +178,12 @@ def test_more_essays_take_no_more_queries(submit, ana):
     submit(files).answer(all="new").finish()
     many = submit(files)
     assert count_queries(many.client, many.url) == queries
+
+
+@pytest.mark.parametrize("path", [ANAS, "lopezana_101_5001_essay.txt"])
+def test_giving_one_essay_to_another_learner_does_not_give_them_the_next(submit, ana, ben, path):
+    preview = submit({path: TEXT})
+    preview.send({f"who-{preview.plan.items[0].key}": ben.pk})
+    preview.look().finish()
+    assert submit({path: TEXT}).states == ["same"]
+    assert submit({path: "This one is really Ana's."}).states == ["question"]

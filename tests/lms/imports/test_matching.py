@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lms import names
+from lms.imports.directory import Directory
 from lms.imports.matching import match, question_clashes, remember
-from lms.imports.people import CANVAS, Directory, Person
+from lms.imports.people import CANVAS, Person
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ from django.utils import timezone
 from lms.imports import uploads
 from lms.imports.rosters import Roster
 from lms.models.imports import Alias, Upload
+from lms.people.invitations import invite_class
+from lms.people.joining import join
 from lms.people.merging import merge
 from tests.helpers import count_queries, signed_in
 from tests.lms.imports.files import workbook
@@ -117,7 +119,7 @@ def test_someone_listed_once_for_each_group_is_one_learner(course, roster):
 
 
 def test_every_bad_row_is_named_and_blocks_the_rest_until_left_out(course, roster):
-    rows = ["Ana,ana@,", "Ben,,1.23457E+11", "Ito, Cho,,s3", f"{'x' * 300},,", "Dee,,"]
+    rows = ["Ana,ana@,", "Ben,,1.23457E+11", "Ito, Cho,,s3", f",,{'ß' * 150}", "Dee,,"]
     preview = roster("\n".join(["name,email,id", *rows]))
     assert preview.states == ["problem"] * 4 + ["add"]
     for cause in ("not an email", "rounded the ID", "more cells", "longer than 200"):
@@ -146,6 +148,39 @@ def test_a_merged_duplicate_does_not_come_back(course, roster):
         assert set(preview.states) == {"same"}
         preview.finish()
     assert the_class(course) == [("s1", "Ana López", "ana@example.org", [])]
+
+
+def joins(course, name):
+    link = invite_class(course, None, days=1, places=1)
+    return join(link, User(username=f"pupil{link.pk}"), name)
+
+
+def test_a_list_finds_those_who_joined_by_link_and_asks_about_a_shorter_name(course, roster):
+    ana, ben = joins(course, "Ana Lopez"), joins(course, "Ben Okafor")
+    merge(ben, course.learners.create(external_id="lg-twice", name="Ben Okafor"))
+    content = "id,name\ns1,Ana María López\ns2,Ben Okafor\ns3,Ben Okafor Smith\n"
+    preview = roster(content)
+    assert preview.states == ["question", "same", "add"]
+    preview.answer(who_2=ana.pk).finish()
+    assert course.learners.get(user=ana.user).name == "Ana María López"
+    assert roster(content).states == ["same"] * 3
+
+
+@pytest.mark.parametrize("typed", ["lopez ana maria", "Ana López"])
+def test_a_listed_learner_who_joins_by_a_class_link_is_shown_as_a_duplicate(course, roster, typed):
+    preview = roster("name,email\nAna María López,ana@example.org\nBen López,ben@example.org\n")
+    preview.finish()
+    joins(course, typed)
+    assert preview.client.get("/courses/german/learners/").text.count("Duplicate?") == 2
+
+
+def test_a_comma_parts_groups_only_under_a_plural_heading(course, roster):
+    roster('name,class\nAna,"Year 7, set 2"\n').finish()
+    assert course.groups.get().name == "Year 7, set 2"
+
+
+def test_rows_above_the_header_are_not_skipped_in_silence(roster):
+    assert "Line 2 is taken as the header" in roster("Ana,Helper\nBen,Student\nCho,Student\n").said
 
 
 def test_someone_who_left_comes_back_only_if_the_teacher_says_so(course, roster):

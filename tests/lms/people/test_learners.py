@@ -1,6 +1,10 @@
+from datetime import timedelta
+
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from essays.writing.handing_in import store_essay
 from lms import registry
 from lms.models import Learner
 from lms.people.finding import likely_duplicates, matching
@@ -147,3 +151,14 @@ def test_the_admin_refuses_a_group_of_another_course(staff, course, group, other
     assert client.post(change, form | {"groups": stray.pk}).context["errors"]
     assert not stray.learners.exists()
     assert client.get(f"/admin/lms/group/{group.pk}/change/").status_code == 200
+
+
+def test_deleting_a_group_in_the_admin_rejudges_lateness(staff, assignment, learner, group):
+    now, day = timezone.now(), timedelta(days=1)
+    assignment.due_at = now - day
+    assignment.save()
+    assignment.group_dates.create(group=group, due_at=now + day)
+    learner.groups.add(group)
+    assert not store_essay(assignment, learner, "My trip.", handed_in_at=now, by=None)[0].is_late
+    signed_in(staff).post(f"/admin/lms/group/{group.pk}/delete/", {"post": "yes"})
+    assert learner.essays.get().is_late

@@ -6,6 +6,7 @@ from django.utils import timezone
 from comprehension import play
 from comprehension.models import FirstGuess, Guess, Hit
 from comprehension.models.reading import Forecast
+from essays.marking.marks import set_mark
 from essays.models import Essay
 from essays.writing.handing_in import hand_in
 from lms import registry
@@ -115,6 +116,17 @@ def test_a_refusal_by_another_app_undoes_everything(
     monkeypatch.setitem(registry._HOOKS, hook, [*registry._HOOKS[hook], f"{__name__}.refuse"])
     assert "Not today." in teacher.post(MERGE).text
     assert (learner.hits.count(), listed.hits.count(), group.learners.get()) == (1, 1, learner)
+
+
+def test_the_preview_says_why_a_merge_would_be_refused(teacher, learner, listed, assignment):
+    for each in (learner, listed):
+        Essay.objects.create(assignment=assignment, learner=each, text="My trip.")
+    assert "Merge them" in teacher.get(MERGE).text
+    for each in (learner, listed):
+        set_mark(each.essays.get(), 12, None)
+    page = teacher.get(MERGE).text
+    assert "Both have a marked essay" in page
+    assert "Merge them" not in page
 
 
 def give_a_row_of_every_table(learner, group, sentence, assignment):
