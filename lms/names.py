@@ -32,10 +32,11 @@ def shortenings(name: str) -> list[frozenset[str]]:
     return [frozenset(some) for size in sizes for some in combinations(words, size)]
 
 
-def spellings(name: str) -> set[str]:
+@lru_cache(maxsize=20_000)
+def spellings(name: str) -> frozenset[str]:
     """Its words run together, from each in turn. Canvas writes Ana López as lópezana."""
     words = words_of(name)
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+    return frozenset("".join(words[start:] + words[:start]) for start in range(len(words)))
 
 
 def agree(one: str, other: str) -> bool:

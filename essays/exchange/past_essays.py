@@ -79,7 +79,7 @@ class PastEssays(AssignmentImporter[Marked]):
         added = [item.learner for item in plan.items if item.state == State.ADD]
         if present := sum(learner.is_active for learner in added if learner):
             plan.notes.append(
-                f"{counted(present, 'essay')} will count as handed in by learners in the class. "
+                f"{counted(present, 'essay')} will count as this class's own work. "
                 "If a writer is only a namesake, press “Someone else”."
             )
         return plan

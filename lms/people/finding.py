@@ -48,7 +48,7 @@ def likely_duplicates(learners: Iterable[Learner]) -> dict[int, Learner]:
 
 def _joined_by_a_shorter_name(by_name: dict[frozenset[str], list[Learner]]) -> dict[int, Learner]:
     """Listed learners who may have used a class link, and the rows that it made."""
-    twins = {}
+    twins: dict[int, Learner] = {}
     for listed in chain.from_iterable(by_name.values()):
         for words in () if listed.user_id else shortenings(listed.name):
             for joined in by_name.get(words, ()):

@@ -23,7 +23,7 @@ def test_writers_from_outside_train_the_model_without_joining(upload, course, an
         ]
     )
     preview = upload("marked", table)
-    assert "1 essay will count as handed in by learners in the class" in preview.said
+    assert "1 essay will count as this class's own work" in preview.said
     preview.finish()
     assert marks() == {"By train.": 14, "By boat.": 0, "On foot.": 12, "By air.": None}
     assert (ana.essays.get().text, Comment.objects.get().text) == ("By train.", "Good.")
