@@ -1,6 +1,6 @@
 """Lays a mixed page out as paragraphs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,6 +9,9 @@ from comprehension.engine.prose import prose, spaces_before
 from comprehension.models import Sentence
 from comprehension.models.reading import Reading
 from language.lexicon import words_in
+
+# Of a sentence's place on the page, and a foreign token.
+_IsTold = Callable[[tuple[int, int]], bool]
 
 
 class Span(NamedTuple):
@@ -21,11 +24,17 @@ class Span(NamedTuple):
 
 def paragraphs(reading: Reading, sentences: Sequence[Sentence]) -> list[list[Span]]:
     clicked = set(reading.clicks.values_list("place", "token"))
+    return laid_out(sentences, [kept for *_, kept in reading.plan], clicked.__contains__)
+
+
+def laid_out(
+    sentences: Sequence[Sentence], plan: Sequence[list[int]], is_told: _IsTold
+) -> list[list[Span]]:
     found: list[list[Span]] = []
-    for place, (sentence, (*_, kept)) in enumerate(zip(sentences, reading.plan, strict=True)):
+    for place, (sentence, kept) in enumerate(zip(sentences, plan, strict=True)):
         if sentence.starts_paragraph or not found:
             found.append([])
-        found[-1] += _as_sentence(list(_spans(sentence, place, kept, clicked)))
+        found[-1] += _as_sentence(list(_spans(sentence, place, kept, is_told)))
     return found
 
 
@@ -33,9 +42,7 @@ def meaning_of(sentence: Sentence, number: int) -> str:
     return prose(sentence.bitext.english[j] for j in sentence.bitext.phrases[number].english)
 
 
-def _spans(
-    sentence: Sentence, place: int, kept: list[int], clicked: set[tuple[int, int]]
-) -> Iterator[Span]:
+def _spans(sentence: Sentence, place: int, kept: list[int], is_told: _IsTold) -> Iterator[Span]:
     if not kept:  # Also one that has no links, or no translation yet.
         yield from map(Span, (sentence.english or sentence.foreign).split())
         return
@@ -48,7 +55,7 @@ def _spans(
             yield from map(Span, words)
         else:
             box = phrases[number].boxes[0]
-            meaning = meaning_of(sentence, number) if (place, box) in clicked else ""
+            meaning = meaning_of(sentence, number) if is_told((place, box)) else ""
             yield Span(prose(words), f"{place}-{box}", meaning)
 
 

@@ -12,8 +12,8 @@ from comprehension.engine.adaptation import caution
 from comprehension.models import Sentence, Text
 from comprehension.models.reading import Click, Reading
 from comprehension.predictions import usable_version
-from comprehension.reading.plans import plan_for
-from lms.models import Learner
+from comprehension.reading.plans import Plan, plan_for
+from lms.models import Learner, ModelVersion
 
 # About ninety words: few enough to mix at once, and for clicks to bear on the next page.
 CHARACTERS_A_PAGE = 550
@@ -37,7 +37,7 @@ def open_page(learner: Learner, text: Text, page: int, sentences: Sequence[Sente
     if reading := _unfinished(learner, text, page, sentences):
         return reading
     version = usable_version(learner.course)
-    plan = plan_for(version, learner, sentences, text.target / 100, _caution(learner))
+    plan = _mix(version, learner, text, sentences)
     with transaction.atomic():
         Learner.objects.select_for_update().get(pk=learner.pk)  # A second tab gets the same page.
         return _unfinished(learner, text, page, sentences) or learner.readings.create(
@@ -49,6 +49,12 @@ def open_page(learner: Learner, text: Text, page: int, sentences: Sequence[Sente
             expected_misses=plan.expected_misses,
             model_version=version.number if version else None,
         )
+
+
+def preview(learner: Learner | None, text: Text, sentences: Sequence[Sentence]) -> Plan:
+    """As it would be mixed if they opened it afresh now. Nothing of theirs is stored."""
+    newcomer = Learner(pk=0, course=text.course)  # No row has this key, so it has no history.
+    return _mix(usable_version(text.course), learner or newcomer, text, sentences)
 
 
 def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
@@ -75,6 +81,12 @@ def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
 
 def finish(reading: Reading) -> None:
     Reading.objects.filter(pk=reading.pk, finished_at=None).update(finished_at=timezone.now())
+
+
+def _mix(
+    version: ModelVersion | None, learner: Learner, text: Text, sentences: Sequence[Sentence]
+) -> Plan:
+    return plan_for(version, learner, sentences, text.target / 100, _caution(learner))
 
 
 def _unfinished(

@@ -1,4 +1,4 @@
-"""The page where a learner reads, and the one that tells a teacher how hard a text will be."""
+"""The page where a learner reads, and those that show a teacher what learners will get."""
 
 from collections import Counter
 from statistics import median
@@ -17,7 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from comprehension.models import Text
 from comprehension.predictions import usable_version
 from comprehension.reading import forecasts, pages
-from comprehension.reading.display import meaning_of, paragraphs
+from comprehension.reading.display import laid_out, meaning_of, paragraphs
 from lms.access import own_enrolment, taught_course
 from lms.cohorts import Cohort
 from lms.models import Learner
@@ -80,6 +80,26 @@ def click_or_finish(request: HttpRequest, slug: str, reading_id: int) -> HttpRes
     if not request.accepts("text/html"):
         return JsonResponse({}, status=409)
     return redirect(f"{address}?page={reading.page}")
+
+
+@require_http_methods(["GET"])
+@login_required
+def preview(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
+    course = taught_course(request, slug)
+    text = get_object_or_404(course.texts, pk=text_id)
+    learners = Cohort(course).learners.only("course", "name", "external_id")
+    by_id, chosen = {each.external_id: each for each in learners}, request.GET.get("learner")
+    if chosen and chosen not in by_id:
+        raise Http404
+    learner = by_id[chosen] if chosen else None
+    context = {"course": course, "text": text, "learners": learners, "learner": learner}
+    if all_pages := pages.pages_of(text):
+        page = page_of(request, all_pages, size=1)
+        sentences = list(text.sentences.filter(pk__in=page[0]))
+        plan = pages.preview(learner, text, sentences)
+        passage = laid_out(sentences, plan.kept, is_told=lambda _: True)
+        context |= {"page": page, "plan": plan, "paragraphs": passage}
+    return render(request, "comprehension/reading/preview.html", context)
 
 
 @require_http_methods(["GET"])

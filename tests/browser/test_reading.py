@@ -30,3 +30,12 @@ def test_a_learner_reads_and_a_teacher_sees_how_hard_it_is(visit, course, learne
     run_forecasts()
     expect(page.get_by_role("link", name="Learner One")).to_be_visible()
     inspect(page, "text-difficulty")
+
+    page.get_by_role("link", name="Preview for Learner One").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Learner One")
+    clicks, word = Click.objects.count(), page.locator(".passage button").nth(1)
+    expect(word.locator(".meaning")).to_be_hidden()
+    word.press("Enter")
+    expect(word.locator(".meaning")).to_be_visible()
+    inspect(page, "text-preview")
+    assert Click.objects.count() == clicks

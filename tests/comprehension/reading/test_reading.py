@@ -17,7 +17,7 @@ from comprehension.reading.pages import pages_of
 from comprehension.reading.plans import plan_for
 from comprehension.texts import correcting, shelf
 from lms.models import ModelFile, Predictor
-from tests.helpers import new_user, signed_in
+from tests.helpers import count_queries, new_user, signed_in
 
 JSON = {"Accept": "application/json"}
 
@@ -171,3 +171,39 @@ def test_a_word_stays_in_one_language_throughout_a_page(text, learner):
             words = " ".join(sentence.bitext.foreign[token] for token in phrase.boxes)
             languages[words.lower()].add(number in kept)
     assert {frozenset(each) for each in languages.values()} == {frozenset([0]), frozenset([1])}
+
+
+def preview(client, text, **query):
+    return client.get(f"/courses/german/texts/{text.pk}/preview/", query)
+
+
+def test_a_preview_is_the_page_that_the_learner_gets_and_stores_none(text, learner, instructor):
+    def words(**query):
+        return re.findall(r'value="(\d+-\d+)"', preview(signed_in(instructor), text, **query).text)
+
+    newcomer = learner.course.learners.create(external_id="l2", user=new_user("newcomer"))
+    for sentence in text.sentences.all()[:4]:
+        play.submit(play.start_hit(learner, sentence), 1, sentence.bitext.references())
+    for_newcomer, for_learner = words(), words(learner="l1")
+    assert not Reading.objects.exists()
+    assert for_newcomer != for_learner
+    assert for_newcomer == read(signed_in(newcomer.user), text)[1]
+    assert for_learner == read(signed_in(learner.user), text)[1]
+
+
+def test_only_teachers_preview_and_they_need_not_publish(text, reader, instructor, outsider):
+    Text.objects.update(is_published=False)
+    teacher = signed_in(instructor)
+    assert "until you publish it" in preview(teacher, text, page="9" * 30).text
+    assert preview(teacher, text, learner="\0").status_code == 404
+    assert {preview(each, text).status_code for each in (reader, signed_in(outsider))} == {404}
+    assert "Nothing to read" in preview(teacher, text.course.texts.create(title="Empty")).text
+
+
+def test_a_larger_class_costs_a_preview_no_more_queries(text, learner, instructor):
+    teacher, url = signed_in(instructor), f"/courses/german/texts/{text.pk}/preview/?learner=l1"
+    teacher.get(url)
+    few = count_queries(teacher, url)
+    for number in range(3):
+        learner.course.learners.create(external_id=f"new-{number}")
+    assert count_queries(teacher, url) == few
