@@ -1,13 +1,13 @@
 from itertools import chain
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from lms import registry
-from lms.access import taught_course
+from lms.access import own_enrolment, taught_course
 from lms.attention import needing_attention
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
@@ -42,7 +42,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def course(request: HttpRequest, slug: str) -> HttpResponse:
-    course = taught_course(request, slug)
+    try:
+        course = taught_course(request, slug)
+    except Http404:
+        own_enrolment(request, slug)  # Teachers pass on the address that they see.
+        return redirect("home")
     cohort = Cohort.of(request, course)
     steps = sorted(chain.from_iterable(registry.call(Hook.FIRST_STEPS, course)))
     context = {

@@ -66,6 +66,7 @@ def apply(
             if not plan.is_ready:
                 raise ValidationError("Nothing was done. Settle or leave out what needs you first.")
             outcome = importer.apply(plan)
+            upload.course.learners.all().tell_namesakes_apart()
             if isinstance(outcome, str):  # A download may fail, and is kept to be tried again.
                 Upload.objects.filter(pk=upload.pk).delete()
             return outcome

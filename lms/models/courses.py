@@ -1,5 +1,6 @@
+from collections import Counter
 from functools import cache
-from typing import Self
+from typing import Any, Self
 from zoneinfo import available_timezones
 
 from django.conf import settings
@@ -95,6 +96,30 @@ class Group(models.Model):
         return self.name
 
 
+def shown_name(name: str, external_id: str, told_apart_by: str) -> str:
+    return f"{name} ({told_apart_by})" if told_apart_by else name or external_id
+
+
+class LearnerQuerySet(models.QuerySet["Learner"]):
+    def tell_namesakes_apart(self) -> None:
+        """Call it on a course's learners after changing names other than by `save`."""
+        fields = (
+            "name",
+            "is_active",
+            "told_apart_by",
+            "pk",
+            "email",
+            "user__username",
+            "external_id",
+        )
+        rows = list(self.order_by("pk").values_list(*fields))
+        holders = Counter(name.casefold() for name, is_active, *_ in rows if name and is_active)
+        for name, is_active, stored, pk, *details in rows:
+            has_namesake = is_active and holders[name.casefold()] > 1
+            if (wanted := next(filter(None, details)) if has_namesake else "") != stored:
+                Learner.objects.filter(pk=pk).update(told_apart_by=wanted)
+
+
 class Learner(models.Model):
     """One person's enrolment in one course."""
 
@@ -111,6 +136,8 @@ class Learner(models.Model):
         help_text="The ID that your LMS knows them by.",
     )
     name = models.CharField(max_length=200, blank=True)
+    # Shown after the name, while someone else in the class has it too.
+    told_apart_by = models.CharField(max_length=255, blank=True, editable=False)
     email = models.EmailField(blank=True)
     groups = models.ManyToManyField(Group, blank=True, related_name="learners")
     is_active = models.BooleanField(
@@ -135,6 +162,8 @@ class Learner(models.Model):
     is_simulated = models.BooleanField("simulated", default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = LearnerQuerySet.as_manager()
+
     class Meta:
         ordering = ["name", "external_id"]
         constraints = [
@@ -147,7 +176,12 @@ class Learner(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name or self.external_id
+        return shown_name(self.name, self.external_id, self.told_apart_by)
+
+    def save(self, **options: Any) -> None:
+        super().save(**options)
+        affected = models.Q(name__iexact=self.name) | ~models.Q(told_apart_by="")
+        Learner.objects.filter(affected, course=self.course_id).tell_namesakes_apart()
 
     def get_absolute_url(self) -> str:
         return reverse("learner", args=[self.course.slug, self.external_id])

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
+from lms.cohorts import Cohort
 from lms.models import Learner
 from lms.names import plain, shortenings, word_set
+from lms.people.learners import OWN_ID_PREFIX
+from lms.registry import Concern
 
 
 def in_order(learners: Iterable[Learner]) -> list[Learner]:
@@ -59,3 +62,20 @@ def _joined_by_a_shorter_name(by_name: dict[frozenset[str], list[Learner]]) -> d
 
 def _another(learner: Learner, among: list[Learner]) -> Learner | None:
     return next((other for other in among if other is not learner), None)
+
+
+def in_merging_order(one: Learner, other: Learner) -> list[Learner]:
+    """First the one to keep: an ID from the school's files is worth more than one made here."""
+    return sorted([one, other], key=lambda each: each.external_id.startswith(OWN_ID_PREFIX))
+
+
+def listed_twice(cohort: Cohort) -> list[Concern]:
+    """Someone who joined by a class link while on the class list seems to have done no work."""
+    learners = list(cohort.course.learners.filter(is_active=True))
+    twins = likely_duplicates(learners)
+    reason = "May be listed twice. Compare the two under Learners, and merge them."
+    return [
+        Concern(learner.pk, reason, urgency=1)
+        for learner in learners
+        if learner.pk in twins and not learner.user_id and twins[learner.pk].user_id
+    ]

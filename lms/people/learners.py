@@ -40,6 +40,7 @@ def change_learner(
     # Only these columns, so that an account connected a moment ago is not written over.
     if Learner.objects.filter(pk=learner.pk).update(is_active=not has_left, **details):
         learner.groups.set(groups)
+        learner.course.learners.all().tell_namesakes_apart()
         registry.call(Hook.REGROUPED, learner.course)
 
 

@@ -22,7 +22,7 @@ def rows(learner, sentence, assignment):
 @pytest.mark.parametrize(
     ("path", "for_instructor", "for_learner"),
     [
-        ("", 200, 404),
+        ("", 200, 302),
         ("learners/l1/", 200, 404),
         ("essays/{essay}/", 200, 404),
         ("play/{hit}/", 404, 200),

@@ -15,7 +15,7 @@ from lms.models import Course, Learner
 from lms.pages import posted, refusals_shown_on, user_of
 from lms.paging import page_of
 from lms.people.accounts import why_no_reset
-from lms.people.finding import in_order, likely_duplicates, matching
+from lms.people.finding import in_merging_order, in_order, likely_duplicates, matching
 from lms.people.forms import LearnerForm, NewLearnerForm
 from lms.people.invitations import latest_links
 from lms.people.learners import add_learner, change_learner, regroup
@@ -51,7 +51,7 @@ def class_list(request: HttpRequest, slug: str) -> HttpResponse:
     rows = [
         {
             "learner": each,
-            "twin": twins.get(each.pk),
+            "pair": in_merging_order(each, twins[each.pk]) if each.pk in twins else None,
             "link": links.get(each.pk),
             "cells": [(column, column.by_learner.get(each.pk, "–")) for column in columns],
         }
