@@ -10,6 +10,9 @@ from essays.engine.gaming.flag import Flag
 from essays.engine.reasons import Reason
 from essays.models import Essay, Mark, Scale, Score, StoredAppraisal
 
+# The widest interval, as a share of the scale, with which a criterion's estimate says anything.
+_WIDEST_TELLING = 0.5
+
 
 def share_of(scale: Scale, value: float | None) -> float | None:
     """How far up the scale the value is, from 0 to 1."""
@@ -34,6 +37,13 @@ class Grade:
         values = {name: getattr(self, name) for name in ("mark", "score", "low", "high")}
         shares = {name: share_of(self.scale, value) for name, value in values.items()}
         return {name: round(share, 3) for name, share in shares.items() if share is not None}
+
+    @property
+    def is_telling(self) -> bool:
+        """After a few marks, a criterion's estimate is little more than their average."""
+        if self.low is None or self.high is None:
+            return False
+        return self.high - self.low <= _WIDEST_TELLING * (self.scale.maximum - self.scale.minimum)
 
     @property
     def mark_label(self) -> str | None:
@@ -99,6 +109,10 @@ class Result:
             Grade(self.scale, name, marks.get(name), *estimates.get(name, ()))
             for name in self.scale.criteria
         ]
+
+    @property
+    def scores_criteria(self) -> bool:
+        return any(grade.is_telling for grade in self.criteria)
 
     @property
     def mark_is_mean(self) -> bool:

@@ -41,7 +41,8 @@ def mark_fields(
     }
     typed = "" if result.mark_is_mean else result.overall.mark_text
     if fields:
-        rule += " Leave Overall empty to use the mean of the criteria."
+        rule += " Leave Overall empty to use the mean of the criteria"
+        rule += "." if essay.assignment.scale.labels else ", which may fall between steps."
     comment.initial = result.comment
     seen = forms.CharField(required=False, initial=_stored_stamp(essay), widget=forms.HiddenInput)
     overall = field("Overall" if fields else "Mark", typed, rule)

@@ -52,8 +52,12 @@ class Outcome:
         row = self.row
         if self.given or row["flags"] or row["score__value"] is None:
             return None
-        criteria = row["score__criteria"]
-        value, *parts = self._on_steps([row["score__value"], *(c[0] for c in criteria.values())])
+        criteria = {
+            name: figures[0]
+            for name, figures in row["score__criteria"].items()
+            if Grade(self.scale, name, None, *figures).is_telling
+        }
+        value, *parts = self._on_steps([row["score__value"], *criteria.values()])
         rounded = dict(zip(criteria, parts, strict=True))
         return Verdict(value, rounded, row["remarks"], row["score__version__number"])
 

@@ -54,7 +54,8 @@ def progress(cohort: Cohort, assignments: Iterable[Assignment]) -> dict[int, Map
     essays = Essay.objects.filter(cohort.includes(), assignment__in=assignments).alias(stage=STAGE)
     rows = essays.values("assignment").annotate(
         handed_in=Count("pk"),
-        marked=Count("mark"),
+        marked=Count("pk", filter=~NEEDS_MARK),
+        accepted=Count("pk", filter=_STILL_ACCEPTED),
         released=Count("release"),
         late=Count("pk", filter=Q(is_late=True)),
         to_mark=Count("pk", filter=NEEDS_MARK),

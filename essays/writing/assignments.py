@@ -37,5 +37,5 @@ def delete_assignment(assignment: Assignment) -> None:
     # The lock keeps an essay that is being handed in from going with it.
     Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
     if assignment.essays.exists():
-        raise ValidationError("Essays have been handed in, so this assignment cannot be deleted.")
+        raise ValidationError(f"Learners have handed in “{assignment}”, so it cannot be deleted.")
     assignment.delete()

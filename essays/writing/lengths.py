@@ -14,6 +14,15 @@ def length_of(text: str, assignment: Assignment) -> str:
     return words
 
 
+def doubt_about_length(text: str, assignment: Assignment) -> str:
+    """What to tell a learner who is about to hand it in. Empty within the limits."""
+    count = len(words_in(text))
+    if not count or (assignment.min_words or 0) <= count <= (assignment.max_words or count):
+        return ""
+    wanted = length_wanted(assignment).lower()
+    return f"The task asks for {wanted}, and your essay has {count:,}."
+
+
 def length_wanted(assignment: Assignment) -> str:
     fewest, most = assignment.min_words, assignment.max_words
     if fewest and most:

@@ -24,7 +24,7 @@ def before_merge(kept: Learner, duplicate: Learner) -> None:
                 f"Both have a marked essay for “{assignment}”. Take away the mark of one, and "
                 "withdraw it if it is released. That essay is then kept as an earlier version."
             )
-        _absorb(*((other, standing) if marked == [other] else (standing, other)))
+        absorb(*((other, standing) if marked == [other] else (standing, other)))
 
     drafted = kept.essay_drafts.filter(is_set_aside=False).values("assignment")
     duplicate.essay_drafts.filter(assignment__in=drafted).update(is_set_aside=True)
@@ -34,7 +34,7 @@ def before_merge(kept: Learner, duplicate: Learner) -> None:
             min(extension, rival, key=lambda each: each.due_at).delete()
 
 
-def _absorb(essay: Essay, other: Essay) -> None:
+def absorb(essay: Essay, other: Essay) -> None:
     """Make all of the other essay's versions the first of this one's."""
     for each in (essay, other):
         keep_current_version(each)

@@ -1,3 +1,5 @@
+"""Puts right an essay that is under the wrong name."""
+
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -5,8 +7,11 @@ from django.db import transaction
 
 from essays.models import Essay, Release
 from essays.models.results import Comment
+from essays.models.writing import EssayVersion
+from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
-from essays.writing.handing_in import hand_in, lock_work_of
+from essays.writing.handing_in import hand_in, lock_work_of, versions_of
+from essays.writing.merging import absorb
 from lms.models import Learner
 
 
@@ -15,31 +20,93 @@ class Moved(NamedTuple):
     undid_release: bool
 
 
+def stamp_of(*essays: Essay) -> str:
+    """Whose they are and at which versions, so that only what was shown is confirmed."""
+    return " ".join(f"{essay.pk}-{essay.learner_id}-{essay.version}" for essay in essays)
+
+
 @transaction.atomic
 def reassign(essay: Essay, learner: Learner) -> Moved:
     """Move the essay, with its versions and its mark."""
     assignment = essay.assignment
     if learner.course_id != assignment.course_id:
-        raise ValidationError({"learner": "They are not in the assignment's course."})
+        raise ValidationError({"learner": "They are not in this course."})
     lock_work_of(essay.learner_id, learner.pk)
     if assignment.essays.filter(learner=learner).exists():
-        raise ValidationError({"learner": f"{learner} already has an essay for this assignment."})
+        raise ValidationError({"learner": f"{learner} already has an essay here."})
     if not Essay.objects.filter(pk=essay.pk, learner=essay.learner_id).update(learner=learner):
         raise ValidationError("This essay has just been moved. Check whose it is now.")
-    leaves_own_essay = _give_back_own_versions(essay, essay.learner)
+    left = _give_back_own_versions(essay)
     judge_lateness(assignment)
-    return Moved(leaves_own_essay, bool(Release.objects.filter(essay=essay).delete()[0]))
+    return Moved(left is not None, _withdraw(essay))
 
 
-def _give_back_own_versions(essay: Essay, writer: Learner) -> bool:
+@transaction.atomic
+def swap(first: Essay, second: Essay, seen: str) -> Moved:
+    """Give each learner the other's essay, with its mark. `seen` is their stamp as shown."""
+    if first == second or first.assignment_id != second.assignment_id:
+        raise ValidationError("Only two essays on the same task can be swapped.")
+    _take_from_learners([first, second], seen)
+    left = [_give_back_own_versions(essay) for essay in (first, second)]
+    for giver, received, own in zip((first, second), (second, first), left, strict=True):
+        if own:
+            absorb(received, own)
+        Essay.objects.filter(pk=received.pk).update(learner=giver.learner_id)
+    judge_lateness(first.assignment)
+    return Moved(any(left), _withdraw(first, second))
+
+
+@transaction.atomic
+def remove(essay: Essay, seen: str) -> Essay | None:
+    """Delete the latest text, with its mark. Gives the essay that any earlier versions make."""
+    _take_from_learners([essay], seen)
+    latest, *earlier = versions_of(essay)
+    if is_by(latest, essay.learner):
+        raise ValidationError(f"{essay.learner} handed this in themselves, so it stays.")
+    left = _restore(essay, earlier[0]) if earlier else None
+    Essay.objects.filter(pk=essay.pk).delete()
+    if not essay.assignment.marked_by_hand:
+        request_scores(essay.assignment.scale)
+    return left
+
+
+def is_by(version: EssayVersion, learner: Learner) -> bool:
+    """Did they hand it in themselves, on this site?"""
+    return learner.user_id is not None and version.stored_by_id == learner.user_id
+
+
+def _take_from_learners(essays: list[Essay], seen: str) -> None:
+    """Leave the essays with nobody. Each must be given away or deleted before the commit."""
+    lock_work_of(*(essay.learner_id for essay in essays))
+    rows = essays[0].assignment.essays.only("assignment", "learner", "version")
+    # All of them, in the order in which releasing and `judge_lateness` lock them.
+    stored = {row.pk: row for row in rows.select_for_update(no_key=True).order_by("pk")}
+    now = stamp_of(*(stored[essay.pk] for essay in essays if essay.pk in stored))
+    if not seen == now == stamp_of(*essays):
+        raise ValidationError("This has just been done, or an essay has changed. Look again.")
+    # One essay a learner is checked row by row, but foreign keys only at the commit.
+    for essay in essays:
+        Essay.objects.filter(pk=essay.pk).update(learner=-essay.learner_id)
+
+
+def _give_back_own_versions(essay: Essay) -> Essay | None:
     """What they handed in themselves, before an import put another's text over it, is theirs."""
-    versions = essay.versions.defer("file")
-    own = versions.filter(stored_by=writer.user).first() if writer.user else None
-    if own is None or own == versions.first():
-        return False
-    restored = Essay(assignment=essay.assignment, learner=writer, text=own.text)
-    restored.version, restored.handed_in_at = own.number, own.handed_in_at
+    versions = versions_of(essay)
+    own = next((each for each in versions if is_by(each, essay.learner)), None)
+    return _restore(essay, own) if own and own is not versions[0] else None
+
+
+def _restore(essay: Essay, version: EssayVersion) -> Essay:
+    """Make this version, and those before it, an essay of the learner who had them."""
+    restored = Essay(assignment=essay.assignment, learner=essay.learner, text=version.text)
+    restored.version, restored.handed_in_at = version.number, version.handed_in_at
+    # The time of an import says nothing of when it was written.
+    restored.reported_late = None if is_by(version, essay.learner) else False
     hand_in(restored)
-    versions.filter(number__lte=own.number).update(essay=restored)
-    Comment.objects.filter(essay=essay, essay_version__lte=own.number).update(essay=restored)
-    return True
+    essay.versions.filter(number__lte=version.number).update(essay=restored)
+    Comment.objects.filter(essay=essay, essay_version__lte=version.number).update(essay=restored)
+    return restored
+
+
+def _withdraw(*essays: Essay) -> bool:
+    return bool(Release.objects.filter(essay__in=essays).delete()[0])

@@ -12,7 +12,7 @@ from lms.models import Learner
 class State(Enum):
     """Its words, the class of its tag, and why nothing can be handed in, if so."""
 
-    NOT_OPEN = "Not open yet", "", "This assignment is not open yet."
+    NOT_OPEN = "Not open yet", "", "This essay is not open yet."
     TO_WRITE = "To write", "", ""
     DRAFTED = "Draft, not handed in", "close", ""
     OVERDUE = "Overdue", "wrong", ""

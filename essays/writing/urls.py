@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from essays.writing.views import assignments, dates, editor, uploads, versions
+from essays.writing.views import assignments, dates, editor, reassigning, uploads, versions
 
 of_assignment = [
     path("edit/", assignments.edit, name="assignment-edit"),
@@ -20,6 +20,8 @@ urlpatterns = [
     path("essays/new/", assignments.new, name="assignment-new"),
     path("essays/assignments/<slug:assignment_slug>/", include(of_assignment)),
     path("essays/<int:essay_id>/versions/", versions.versions, name="essay-versions"),
+    path("essays/<int:essay_id>/swap/<int:other_id>/", reassigning.swap, name="essay-swap"),
+    path("essays/<int:essay_id>/remove/", reassigning.remove, name="essay-remove"),
     path(
         "essays/<int:essay_id>/versions/<int:number>/file/",
         versions.original,

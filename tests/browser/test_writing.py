@@ -6,6 +6,7 @@ from essays.models import Essay, Release
 from essays.models.writing import Draft
 from tests.browser.inspection import inspect
 from tests.documents import docx
+from tests.essays import classroom
 from tests.essays.writing.pages import COURSE, WRITE, change, days, typed
 from tests.helpers import ESSAYS, new_user, signed_in
 
@@ -89,6 +90,19 @@ def test_an_essay_from_being_set_to_its_mark(visit, instructor, course, learner)
     inspect(teacher, "assignments")
     teacher.goto(f"{COURSE}/essays/{essay.pk}/versions/")
     inspect(teacher, "essay-versions")
+    other = classroom.write(essay.assignment, ESSAYS[1]["text"], name="Learner Three")
+    teacher.reload()
+    teacher.get_by_label("It was written by").select_option(label="Learner Three")
+    press(teacher, "Reassign the essay")
+    expect(teacher.get_by_text("Swap the two?")).to_be_visible()
+    inspect(teacher, "essay-swap")
+    press(teacher, "Swap the two essays")
+    expect(teacher.get_by_role("heading", name="Learner Three")).to_be_visible()
+    teacher.goto(f"{COURSE}/essays/{other.pk}/versions/")
+    teacher.get_by_role("link", name="Remove it").click()
+    inspect(teacher, "essay-remove")
+    press(teacher, "Remove the essay")
+    expect(teacher.get_by_text("Learner One now has none here")).to_be_visible()
 
 
 def test_a_draft_survives_an_expired_sign_in_and_stays_its_writers(page, course, learner):
@@ -115,7 +129,7 @@ def test_a_draft_survives_an_expired_sign_in_and_stays_its_writers(page, course,
     assert (page.evaluate("localStorage.length"), Draft.objects.get().learner) == (0, learner)
 
 
-def test_a_lost_reply_and_a_second_tab_lose_nothing(page):
+def test_a_lost_reply_and_a_second_tab_lose_nothing(page, assignment):
     stale = page.context.new_page()
     stale.goto(WRITE)
     page.route("**/draft/", lambda route: (route.fetch(), route.abort()), times=1)
@@ -131,3 +145,12 @@ def test_a_lost_reply_and_a_second_tab_lose_nothing(page):
     press(stale, "Use this draft")
     expect(editor(stale)).to_have_value("We flew.")
     assert Draft.objects.count() == 2
+
+    change(assignment, min_words=80)
+    with stale.expect_event("dialog") as question:
+        stale.once("dialog", lambda dialog: dialog.dismiss())
+        press(stale, "Hand in")
+    assert "at least 80 words, and your essay has 2. Other writing" in question.value.message
+    assert not Essay.objects.exists()
+    press(stale, "Hand in")  # It is asked only once.
+    expect(stale.get_by_text("Your essay is handed in.")).to_be_visible()

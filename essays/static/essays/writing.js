@@ -15,6 +15,8 @@ let isKeptHere = true;
 let queue = Promise.resolve();
 let timer = null;
 let isSubmitting = false;
+let doubtAboutLength = "";
+let lastQuestion = "";
 
 async function send(fields) {
   // Signing in again, in any tab, changes the token.
@@ -61,6 +63,7 @@ async function saveText(text) {
   const reply = await send({ text, base: base.value, aside: aside.value });
   unanswered = reply.trouble === "offline" ? text : null;
   if (!reply.trouble) [confirmed, base.value, aside.value] = [text, reply.base, reply.aside ?? ""];
+  doubtAboutLength = reply.doubt ?? "";
   keepHere();
   showReply(reply);
   if (reply.trouble && reply.trouble !== "refused") saveSoon(RETRY);
@@ -86,18 +89,31 @@ function hasUnsaved() {
   return editor !== undefined && editor.value !== confirmed;
 }
 
+// No question is put twice running, so a browser that suppresses dialogs can still hand in.
+function isMeant(button) {
+  // With a file chosen or a clash to settle, the next page asks.
+  if (button?.name !== "hand_in" || form.elements.file.value || aside.value) return true;
+  const waiting = form.querySelector(".choice") && "Other writing of yours is waiting above the editor, and will not be handed in.";
+  const question = [doubtAboutLength, waiting].filter(Boolean).join(" ");
+  if (!question || question === lastQuestion) return true;
+  lastQuestion = question;
+  return confirm(`${question} Hand in anyway?`);
+}
+
 async function submitOnceSaved(event) {
   event.preventDefault();
   if (isSubmitting) return;
   isSubmitting = true;
-  if (await save()) {
+  if (!(await save())) {
+    form.querySelector("[data-trouble]:not([hidden])")?.scrollIntoView({ block: "nearest" });
+  } else if (isMeant(event.submitter)) {
     const pressed = Object.assign(document.createElement("input"), { type: "hidden" });
     if (event.submitter) [pressed.name, pressed.value] = [event.submitter.name, event.submitter.value];
     form.append(pressed);
     form.submit();
     pressed.remove();
   } else {
-    form.querySelector("[data-trouble]:not([hidden])")?.scrollIntoView({ block: "nearest" });
+    form.querySelector(".choice")?.scrollIntoView({ block: "nearest" });
   }
   isSubmitting = false;
 }

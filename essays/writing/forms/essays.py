@@ -24,5 +24,10 @@ class ReassignForm(forms.Form):
         others = Cohort(essay.assignment.course).learners.exclude(pk=essay.learner_id)
         self.fields["learner"] = LearnerField(others, label="It was written by")
 
+    def essay_in_the_way(self) -> Essay | None:
+        if not self.is_valid():
+            return None
+        return self.essay.assignment.essays.filter(learner=self.cleaned_data["learner"]).first()
+
     def save(self) -> None:
         self.moved = reassign(self.essay, self.cleaned_data["learner"])

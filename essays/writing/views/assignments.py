@@ -14,7 +14,7 @@ from essays.writing.assignments import delete_assignment
 from essays.writing.forms.assignments import AssignmentForm
 from essays.writing.forms.scales import ScaleForm
 from essays.writing.scales import own_scales
-from essays.writing.views.shared import saves
+from essays.writing.views.shared import saves, warn_if_past_due
 from lms.access import course_for, may_change, taught_course
 from lms.cohorts import Cohort
 from lms.pages import posted, refusals_told
@@ -53,6 +53,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     form = AssignmentForm(posted(request), Assignment(course=course, is_written_here=True))
     if saves(form):
         messages.success(request, f"“{form.assignment}” is set.")
+        warn_if_past_due(request, form.assignment)
         return redirect("assignments", slug)
     context = {"course": course, "form": form, "may_change": may_change(request, course)}
     return render(request, "essays/writing/new.html", context)
@@ -64,6 +65,8 @@ def edit(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse:
     form = AssignmentForm(posted(request), copy(assignment))  # The heading shows what is stored.
     if saves(form):
         messages.success(request, "Your changes are saved.")
+        if {"due_at", "accepts_late", "is_written_here"} & {*form.changed_data}:
+            warn_if_past_due(request, form.assignment)
         return redirect(request.get_full_path())
     owns_scale = own_scales(assignment.course).filter(pk=assignment.scale_id).exists()
     context = frame(request, assignment) | {"form": form, "owns_scale": owns_scale}

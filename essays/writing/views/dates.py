@@ -4,12 +4,13 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from essays.models import Assignment
 from essays.pages import frame, taught_assignment
 from essays.writing.dates import Timetable
 from essays.writing.forms.dates import DatesForm, ExtensionForm
-from essays.writing.views.shared import saves
+from essays.writing.views.shared import saves, warn_if_past_due
 from lms.cohorts import Cohort
 from lms.pages import posted
 from lms.paging import page_of
@@ -28,10 +29,13 @@ def dates(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse
     )
     if saves(form):
         messages.success(request, "The dates are saved.")
+        warn_if_past_due(request, assignment)
     elif saves(extension):
         given = extension.cleaned_data
         outcome = "has an extension" if given["due_at"] else "no longer has an extension"
         messages.success(request, f"{given['learner']} {outcome}.")
+        if given["due_at"] and given["due_at"] < timezone.now():
+            messages.warning(request, "Their new due date has already passed.")
     else:
         context |= {"form": form, "extension": extension}
         return render(request, "essays/writing/dates.html", context)

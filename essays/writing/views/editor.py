@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from essays.writing import drafts
 from essays.writing.forms.essays import EditorForm
 from essays.writing.handing_in import Original, versions_of
-from essays.writing.lengths import length_of, length_wanted
+from essays.writing.lengths import doubt_about_length, length_of, length_wanted
 from essays.writing.submitting import read_upload, submit
 from essays.writing.tasks import Task
 from essays.writing.views.shared import own_task
@@ -63,8 +63,9 @@ def autosave(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRespo
         saved = _save(request, task)
     except ValidationError as refusal:
         return JsonResponse({"problem": refusal.messages[0]}, status=422)
-    length = length_of(request.POST["text"], task.assignment)
-    return JsonResponse(saved._asdict() | {"length": length})
+    text, assignment = request.POST["text"], task.assignment
+    told = {"length": length_of(text, assignment), "doubt": doubt_about_length(text, assignment)}
+    return JsonResponse(saved._asdict() | told)
 
 
 def _page(request: HttpRequest, task: Task) -> HttpResponse:

@@ -1,10 +1,20 @@
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest
+from django.utils import timezone
 
+from essays.models import Assignment, Essay
+from essays.models.essays import EssayQuerySet
 from essays.writing.tasks import Task, tasks_of
 from lms.access import own_enrolment
+from lms.models import Course
+
+
+def essays_in(course: Course) -> EssayQuerySet:
+    essays = Essay.objects.select_related("assignment__course", "assignment__scale", "learner")
+    return essays.filter(assignment__course=course)
 
 
 def own_task(request: HttpRequest, slug: str, assignment_slug: str) -> Task:
@@ -23,3 +33,21 @@ def saves(form: Any) -> bool:
             for name, problems in refusal.update_error_dict({}).items():
                 form.add_error(name if name in form.fields else None, problems)
     return form.is_valid()
+
+
+def warn_if_past_due(request: HttpRequest, assignment: Assignment) -> None:
+    """It may be meant, as for work done on paper, so it is not refused."""
+    now = timezone.now()
+    groups = assignment.group_dates.filter(due_at__lt=now).order_by("group__name")
+    names = ", ".join(groups.values_list("group__name", flat=True))
+    if assignment.due_at and assignment.due_at < now:
+        warning = "The due date has already passed."
+    elif names:
+        warning = f"The due date has already passed for {names}."
+    else:
+        return
+    if assignment.is_written_here and assignment.accepts_late:
+        warning += " What is handed in after it counts as late."
+    elif assignment.is_written_here:
+        warning += " Late work is off, so learners with that date see “Closed” and cannot hand in."
+    messages.warning(request, warning)

@@ -4,24 +4,27 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from essays.models import Essay
 from essays.models.writing import EssayVersion
 from essays.pages import frame
 from essays.writing.forms.essays import ReassignForm
 from essays.writing.handing_in import versions_of
-from essays.writing.views.shared import saves
+from essays.writing.views.shared import essays_in, saves
 from lms.access import course_for, own_enrolment, taught_course
 from lms.pages import posted
 
 
 @login_required
 def versions(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
-    essays = Essay.objects.select_related("assignment__course", "assignment__scale", "learner")
-    essay = get_object_or_404(essays, assignment__course=course_for(request, slug), pk=essay_id)
+    essay = get_object_or_404(essays_in(course_for(request, slug)), pk=essay_id)
+    context = frame(request, essay.assignment)
     form = ReassignForm(posted(request), essay)
+    if other := form.essay_in_the_way():
+        swap = reverse("essay-swap", args=[slug, essay.pk, other.pk])
+        return redirect(swap + context["cohort"].query)
     if saves(form):
         messages.success(request, f"The essay now belongs to {form.cleaned_data['learner']}.")
         if form.moved.leaves_own_essay:
@@ -29,10 +32,8 @@ def versions(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
         if form.moved.undid_release:
             messages.warning(request, "Its mark is no longer released. Check it, then release it.")
         return redirect(request.get_full_path())
-    context = {"essay": essay, "versions": versions_of(essay), "form": form}
-    return render(
-        request, "essays/writing/versions.html", frame(request, essay.assignment) | context
-    )
+    context |= {"essay": essay, "versions": versions_of(essay), "form": form}
+    return render(request, "essays/writing/versions.html", context)
 
 
 @require_safe

@@ -141,3 +141,13 @@ def test_an_lms_comments_and_can_name_the_version_that_it_read(api, assignment):
     assert [found[name] for name in ("mark", "comment", "version", "release")] == [
         *(4, "Nice.", 2, None)
     ]
+
+
+def test_the_page_explains_a_mean_and_coherence(teacher, assignment):
+    assignment.scale.criteria = ["Grammar", "Range"]
+    assignment.scale.save()
+    essay = write(assignment, "Hello.")
+    StoredAppraisal.objects.create(essay=essay, coherence=0.44)
+    page = teacher.get(essay.get_absolute_url())
+    assert "may fall between steps" in words(page, "#mark")
+    assert all(text in words(page, "#coherence") for text in ("not a mark", "No sentence stands"))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from essays.marking.marks import set_comment, set_mark
 from essays.marking.outcomes import Outcome
-from essays.models import Essay, Mark, Release, Scale
+from essays.models import Essay, Mark, Release, Scale, Score
 from tests.essays.classroom import read, write
 from tests.essays.marking.desk import (
     address,
@@ -174,3 +174,20 @@ def test_an_estimate_is_the_nearest_mark_on_the_scale(lowest, step, steps, share
     mark = Outcome(scale, row | {"score__value": value, "score__criteria": {}}).estimate.value
     assert scale.read_mark(mark) == mark
     assert abs(mark - min(max(value, scale.minimum), scale.maximum)) <= step / 2 + 1e-6
+
+
+def test_a_criterion_that_the_model_cannot_tell_is_neither_shown_nor_released(teacher, levelled):
+    essay = score(write(levelled, "Hello."), 2.4)
+    Score.objects.update(criteria={"Grammar": [2.9, 0, 5], "Range": [3.2, 2, 4.5]})
+    page = teacher.get(essay.get_absolute_url())
+    assert "Grammar – Cannot tell yet Range – B2" in words(page, "#appraisal")
+    press(teacher, address("release", levelled), "#estimates")
+    assert Release.objects.get().criteria == {"Range": 3}
+    assert "need not be their average" in learners_view(essay)
+
+
+def test_an_accepted_estimate_counts_as_marked(teacher, assignment, url):
+    scored(assignment, 12), write(assignment, "Hello.", 5), write(assignment, "Hello.")
+    press(teacher, url, "#estimates")
+    counts = words(teacher.get(address("assignment", assignment)), "#progress")
+    assert "Marked, 1 by accepted estimate 2 of 3 Released 1 of 3" in counts

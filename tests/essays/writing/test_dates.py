@@ -4,7 +4,7 @@ from essays.writing.panels import overdue
 from essays.writing.scheduling import set_dates, set_extension
 from lms.cohorts import Cohort
 from tests.essays.classroom import write
-from tests.essays.writing.pages import JOURNEY, change, days, typed
+from tests.essays.writing.pages import COURSE, JOURNEY, change, days, typed
 
 DATES = f"{JOURNEY}/dates/"
 
@@ -74,3 +74,18 @@ def test_overdue_work_is_a_concern(teacher, assignment, course, learner, django_
     assert [row["learner"] for row in teacher.get(DATES).context["rows"]] == [learner, excused]
     change(assignment, is_written_here=False)
     assert overdue(Cohort(course)) == []
+
+
+def test_a_due_date_in_the_past_is_saved_with_a_warning(teacher, course, assignment):
+    def save(**fields):
+        return teacher.post(f"{JOURNEY}/dates/", fields, follow=True).text
+
+    group = course.groups.create(name="9a")
+    assert "already passed" not in save(due_at=typed(days(1)))
+    assert "see “Closed”" in save(due_at=typed(days(-1)))
+    late = save(accepts_late="on", **{f"due_at_{group.pk}": typed(days(-1))})
+    assert "passed for 9a. What is handed in after it counts as late" in late
+    fields = {"title": "Old", "language": "en", "scale": assignment.scale_id}
+    for url in (f"{JOURNEY}/edit/", f"{COURSE}/essays/new/"):
+        fields |= {"title": fields["title"] + "er", "due_at": typed(days(-2))}
+        assert "date has already passed." in teacher.post(url, fields, follow=True).text

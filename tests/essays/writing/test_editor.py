@@ -147,3 +147,10 @@ def test_nonsense_in_the_hidden_fields_loses_nothing(tab):
     tab.press("use", "My trip.", 10**30, aside="x")
     tab.press("discard", "Another.", 10**30, base="\0", aside=10**30)
     assert set(Draft.objects.values_list("text", flat=True)) == {"My trip.", "Another."}
+
+
+@pytest.mark.parametrize(("count", "is_doubted"), [(0, False), (2, True), (3, False), (5, True)])
+def test_the_editor_is_told_of_a_length_outside_the_limits(tab, assignment, count, is_doubted):
+    change(assignment, min_words=3, max_words=4)
+    doubt = f"The task asks for 3 to 4 words, and your essay has {count}."
+    assert tab.autosave("word " * count).json()["doubt"] == (doubt if is_doubted else "")

@@ -61,8 +61,8 @@ def test_an_essay_is_reassigned_with_its_mark_but_not_its_release(
     essay, rival = write(assignment, "Mine.", 12), write(assignment, "Theirs.", name="Learner One")
     Release.objects.create(essay=essay, value=12)
     url = f"{COURSE}/essays/{essay.pk}/versions/"
-    page = teacher.post(url, {"learner": rival.learner_id}).text
-    assert ("already has an essay" in page, "Learner One (l1)" in page) == (True, True)
+    page = teacher.post(url, {"learner": rival.learner_id}, follow=True).text
+    assert ("already has an essay" in page, "Swap the two essays" in page) == (True, True)
     stranger = other_course.learners.create(external_id="x")
     assert "valid choice" in teacher.post(url, {"learner": stranger.pk}).text
     assert "no longer released" in teacher.post(url, {"learner": learner.pk}, follow=True).text
