@@ -12,7 +12,10 @@ from essays.marking.stages import CURRENT_COMMENT, STAGE, Stage
 from essays.models import Scale
 from essays.models.essays import EssayQuerySet
 from essays.results import Grade
+from lms.models.courses import shown_name
 from lms.training import fingerprint
+
+_NAMING = ("learner__name", "learner__external_id", "learner__told_apart_by")
 
 
 class Verdict(NamedTuple):
@@ -30,6 +33,10 @@ class Outcome:
 
     scale: Scale
     row: Mapping[str, Any]
+
+    @property
+    def writer(self) -> str:
+        return shown_name(*(self.row[field] for field in _NAMING))
 
     @cached_property
     def released(self) -> Verdict | None:
@@ -90,7 +97,7 @@ class Outcome:
 
 def outcomes(essays: EssayQuerySet, scale: Scale) -> list[Outcome]:
     rows = essays.order_by("learner__name", "learner__external_id").values(
-        *("pk", "version", "is_late", "learner", "learner__name", "learner__external_id"),
+        *("pk", "version", "is_late", "learner", *_NAMING),
         *("mark__value", "mark__criteria", "comment__essay_version"),
         *(f"score__{name}" for name in ("value", "low", "high", "criteria", "version__number")),
         *(f"release__{name}" for name in Verdict._fields),

@@ -5,14 +5,16 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.models import Essay, Release
+from essays.models import Assignment, Essay, Release
 from essays.models.results import Comment
 from essays.models.writing import EssayVersion
 from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
 from essays.writing.handing_in import hand_in, lock_work_of, versions_of
 from essays.writing.merging import absorb
+from lms.imports.people import CANVAS
 from lms.models import Learner
+from lms.models.imports import Alias
 
 
 class Moved(NamedTuple):
@@ -37,6 +39,7 @@ def reassign(essay: Essay, learner: Learner) -> Moved:
     if not Essay.objects.filter(pk=essay.pk, learner=essay.learner_id).update(learner=learner):
         raise ValidationError("This essay has just been moved. Check whose it is now.")
     left = _give_back_own_versions(essay)
+    _forget_numbers(assignment, essay.learner, learner)
     judge_lateness(assignment)
     return Moved(left is not None, _withdraw(essay))
 
@@ -52,6 +55,7 @@ def swap(first: Essay, second: Essay, seen: str) -> Moved:
         if own:
             absorb(received, own)
         Essay.objects.filter(pk=received.pk).update(learner=giver.learner_id)
+    _forget_numbers(first.assignment, first.learner, second.learner)
     judge_lateness(first.assignment)
     return Moved(any(left), _withdraw(first, second))
 
@@ -65,6 +69,7 @@ def remove(essay: Essay, seen: str) -> Essay | None:
         raise ValidationError(f"{essay.learner} handed this in themselves, so it stays.")
     left = _restore(essay, earlier[0]) if earlier else None
     Essay.objects.filter(pk=essay.pk).delete()
+    _forget_numbers(essay.assignment, essay.learner)
     if not essay.assignment.marked_by_hand:
         request_scores(essay.assignment.scale)
     return left
@@ -106,6 +111,18 @@ def _restore(essay: Essay, version: EssayVersion) -> Essay:
     essay.versions.filter(number__lte=version.number).update(essay=restored)
     Comment.objects.filter(essay=essay, essay_version__lte=version.number).update(essay=restored)
     return restored
+
+
+def _forget_numbers(assignment: Assignment, *learners: Learner) -> None:
+    """The import that misplaced the essay took its LMS number to be the wrong learner's too.
+
+    Kept, it would send their marks back to each other's rows. Canvas's number serves the whole
+    course, and goes only between namesakes: a row with another name is questioned anyway.
+    """
+    aliases = Alias.objects.filter(learner__in=learners)
+    aliases.filter(kind=f"moodle {assignment.pk}").delete()
+    if len({each.name.casefold() for each in learners}) < len(learners):
+        aliases.filter(kind=CANVAS).delete()
 
 
 def _withdraw(*essays: Essay) -> bool:

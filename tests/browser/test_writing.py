@@ -154,3 +154,13 @@ def test_a_lost_reply_and_a_second_tab_lose_nothing(page, assignment):
     assert not Essay.objects.exists()
     press(stale, "Hand in")  # It is asked only once.
     expect(stale.get_by_text("Your essay is handed in.")).to_be_visible()
+
+
+def test_what_is_typed_before_the_script_arrives_is_saved(page):
+    held = []
+    page.route("**/writing*.js", lambda route: held.append(route))
+    page.goto(WRITE, wait_until="commit")
+    editor(page).fill("An early start.")
+    held[0].continue_()
+    expect(page.locator("#save-state")).to_have_text("Draft saved")
+    assert Draft.objects.get().text == "An early start."

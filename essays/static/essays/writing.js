@@ -9,7 +9,7 @@ const prefix = `lingauge-draft:${writer.value}:`;
 // Each tab has its own key, so that one tab's save never clears another's unsaved text.
 const ownKey = prefix + Math.random().toString(36).slice(2);
 
-let confirmed = editor?.value;
+let confirmed = editor?.defaultValue;
 let unanswered = null; // A text that the server may or may not have received.
 let isKeptHere = true;
 let queue = Promise.resolve();
@@ -138,12 +138,14 @@ function offerBack(key) {
   template.after(offer);
 }
 
+function noteTyping() {
+  keepHere();
+  showState("Saving…");
+  saveSoon(PAUSE);
+}
+
 if (editor) {
-  editor.addEventListener("input", () => {
-    keepHere();
-    showState("Saving…");
-    saveSoon(PAUSE);
-  });
+  editor.addEventListener("input", noteTyping);
   form.addEventListener("submit", submitOnceSaved);
   addEventListener("online", () => hasUnsaved() && save());
   document.addEventListener("visibilitychange", () => hasUnsaved() && save());
@@ -154,3 +156,5 @@ try {
 } catch {
   // Storage is turned off, so nothing was kept.
 }
+// On a slow connection, typing can begin before this script arrives.
+if (hasUnsaved()) noteTyping();

@@ -1,4 +1,3 @@
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +9,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from lms.models import Learner
+from lms.models.courses import shown_name
 
 
 class MomentField(forms.DateTimeField):
@@ -32,15 +32,9 @@ class _LongSelect(forms.Select):
 
 
 class LearnerField(forms.TypedChoiceField):
-    """Namesakes are told apart by their IDs."""
-
     def __init__(self, learners: QuerySet[Learner], **options: Any) -> None:
-        rows = list(learners.values_list("pk", "name", "external_id"))
-        uses = Counter(name.casefold() for _, name, _ in rows)
-        choices = [
-            (pk, f"{name} ({known_as})" if name and uses[name.casefold()] > 1 else name or known_as)
-            for pk, name, known_as in rows
-        ]
+        rows = learners.values_list("pk", "name", "external_id", "told_apart_by")
+        choices = [(pk, shown_name(*naming)) for pk, *naming in rows]
         super().__init__(
             choices=[("", "Choose a learner"), *choices],
             coerce=lambda pk: learners.get(pk=pk),

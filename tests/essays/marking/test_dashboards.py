@@ -128,3 +128,17 @@ def test_the_class_table_has_the_latest_mark_of_the_learners_shown(assignment, l
     write(assignment, "Hello.", 20)
     columns = panels.class_columns(learner.course, [learner])
     assert [each.by_learner for each in columns] == [{learner.pk: "2"}, {learner.pk: "10 / 20"}]
+
+
+def test_namesakes_are_told_apart_on_every_page(teacher, assignment):
+    first, second = (write(assignment, "Hello.", name="Twin", email=f"{n}@x.test") for n in "ab")
+    page = first.get_absolute_url()
+    for url, part in [
+        (address("assignment", assignment), "#queue"),
+        (address("assignment", assignment), "#ranking"),
+        (address("release", assignment), "#outcomes"),
+        (address("assignment-dates", assignment), "#extension"),
+        (second.get_absolute_url(), "h1"),
+        (f"{page}versions/", "select"),
+    ]:
+        assert "Twin (b@x.test)" in words(teacher.get(url), part)

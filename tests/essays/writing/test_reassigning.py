@@ -5,8 +5,11 @@ from essays.marking.marks import set_comment, set_mark
 from essays.models import Essay, Release
 from essays.writing.handing_in import store_essay, versions_of
 from tests.essays.classroom import write
+from tests.essays.exchange.conftest import URL
 from tests.essays.writing.pages import COURSE
 from tests.helpers import new_user, signed_in
+from tests.lms.imports.files import zipped
+from tests.lms.imports.teacher import preview_of
 
 
 def swap_url(first, second):
@@ -90,3 +93,23 @@ def test_only_teachers_swap_or_remove(teacher, assignment, levelled, learner, me
             assert getattr(signed_in(user), method)(url).status_code == 404
     for other in (first, write(levelled, "On another task.")):
         assert getattr(teacher, method)(swap_url(first, other)).status_code == 404
+
+
+def test_after_a_swap_namesakes_marks_go_back_to_their_own_rows(teacher, instructor, assignment):
+    course = assignment.course
+    a, b = (
+        course.learners.create(external_id=n, name="Twin Pupil", email=f"{n}@example.org")
+        for n in "ab"
+    )
+    files = {f"Twin Pupil_{n}_assignsubmission_file/essay.txt": f"By {n}." for n in (11, 12)}
+    preview = preview_of(instructor, URL, "submissions", zipped(files))
+    preview.answer(who_moodle_11=b.pk, who_moodle_12=a.pk).finish()
+    confirm(teacher, swap_url(a.essays.get(), b.essays.get()))
+    Release.objects.create(essay=Essay.objects.get(text="By 11."), value=17)
+    sheet = (
+        "Identifier,Full name,Email address,Grade,Maximum Grade\n"
+        "Participant 11,Twin Pupil,a@example.org,{},20\n"
+        "Participant 12,Twin Pupil,b@example.org,,20\n"
+    )
+    filled = preview_of(instructor, URL, "gradebook", sheet.format("")).apply().getvalue()
+    assert filled.decode().startswith(sheet.partition("{")[0] + "17")
