@@ -7,19 +7,23 @@ SOURCES = $(if $(PIP_INDEX_URL),--default-index $(PIP_INDEX_URL)) \
 INSTALL = $(BIN)/uv pip install --python $(BIN)/python $(SOURCES)
 # PyTorch's usual Linux build brings 3 GB of GPU libraries. Unless sources are named, try its CPU one.
 install = $(if $(strip $(SOURCES)),,$(INSTALL) --torch-backend cpu $(1) ||) $(INSTALL) $(1)
+PYTEST = $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 
-.PHONY: demo test test-all lint bench probes pins
+.PHONY: demo test test-all test-servers lint bench probes pins
 
 demo: .venv/installed
 	@$(BIN)/python manage.py demo --port $(PORT)
 
 test: .venv/installed
-	$(BIN)/python -m pytest
+	$(PYTEST)
 
 test-all: .venv/installed-dev
-	$(BIN)/python -m pytest -m ""
+	$(PYTEST) -m ""
+
+test-servers: .venv/installed-dev
+	$(PYTEST) -m servers --no-loadscope-reorder tests/servers tests/browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -13,14 +13,7 @@ pytestmark = pytest.mark.servers
 
 def test_the_database_tests_pass_on_postgresql(postgres_url):
     result = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "--ignore-glob=*/engine/*",
-            "--ignore=tests/language",
-        ],
+        [sys.executable, "-m", "pytest", "-q", "-m", "database and not servers"],
         cwd=settings.BASE_DIR,
         env=os.environ | {"TEST_DATABASE_URL": postgres_url},
         capture_output=True,

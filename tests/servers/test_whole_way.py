@@ -141,7 +141,7 @@ def set_an_essay(teacher):
     teacher.get_by_label("Title").fill("A journey")
     teacher.get_by_label("Prompt").fill("Write about a journey that you will never forget.")
     press(teacher, "Set the essay")
-    follow(teacher, "Files")
+    follow(teacher, "A journey", "Files")
     submissions = {
         f"{name}_{number}_assignsubmission_file/essay.txt": ESSAYS[number]["text"]
         for number, name in enumerate(CLASSMATES, start=1)
