@@ -9,11 +9,14 @@ from typing import NamedTuple
 import regex
 from sentencex import segment
 
+from comprehension.engine.abbreviations import LEADING, NUMBERED
 from comprehension.engine.tokens import tokenise
 from language.lexicon import in_english_letters
 
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…:][\p{Quotation_Mark})\s]*$")
 _SHORTEST_WRAPPED_LINE = 50
+# Matched at a break between sentences, it shows that break to be false.
+_AFTER_ABBREVIATION = regex.compile(rf"(?<=\b{LEADING}\s*)|(?<=\b{NUMBERED}\s*)\d")
 
 # How many sentences of each side make one pair, and how often.
 _SHAPES = {
@@ -42,7 +45,7 @@ class Paired(NamedTuple):
 def split_sentences(text: str, language: str) -> list[Passage]:
     passages = []
     for paragraph in _paragraphs(text):
-        sentences = filter(None, map(tokenise, segment(language.split("-")[0], paragraph)))
+        sentences = filter(None, map(tokenise, _sentences(paragraph, language)))
         passages += [Passage(tokens, n == 0) for n, tokens in enumerate(sentences)]
     return passages
 
@@ -85,6 +88,24 @@ def _cut_near(tokens: list[str], share: float) -> int:
         return abs(cut / len(tokens) - share) - 0.2 * (tokens[cut - 1] in ",;:.!?–—，。")
 
     return min(range(1, len(tokens)), key=distance, default=len(tokens))
+
+
+def _sentences(paragraph: str, language: str) -> list[str]:
+    """sentencex breaks after any abbreviation that it does not know."""
+    sentences: list[list[str]] = []
+    for piece in filter(None, map(str.strip, segment(language.split("-")[0], paragraph))):
+        if sentences and _continues(sentences[-1], piece):
+            sentences[-1].append(piece)
+        else:
+            sentences.append([piece])
+    return [" ".join(pieces) for pieces in sentences]
+
+
+def _continues(pieces: Sequence[str], piece: str) -> bool:
+    # A small letter says nothing in a text that is written without capitals.
+    if piece[0].islower() and not pieces[0][0].islower():
+        return True
+    return bool(_AFTER_ABBREVIATION.match(pieces[-1] + piece[0], len(pieces[-1])))
 
 
 def _paragraphs(text: str) -> Iterator[str]:

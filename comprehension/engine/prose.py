@@ -1,12 +1,14 @@
 """Puts tokens together again. Links need spaces around punctuation, and readers do not."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import regex
 
 _CLOSING = regex.compile(r"[.,;:!?…%°\p{Pe}]+")
 _OPENING = regex.compile(r"[¿¡$£\p{Ps}]")  # With „ and ‚.
 _ENDING = regex.compile(r"[.!?…]+")
+_ABBREVIATED = regex.compile(r"\p{L}\.$")
 # Tables that other tools have tokenised part "do n't" and "l' eau".
 _SUFFIX = regex.compile(r"n['’]t|['’](?:s|m|d|re|ve|ll)", regex.IGNORECASE)
 _PREFIX = regex.compile(r"(?:[cdjlmnst]|qu)['’]", regex.IGNORECASE)
@@ -16,7 +18,7 @@ _DOUBLE_QUOTES, _SINGLE_QUOTES = frozenset('"„“”«»'), frozenset("'‚‘
 
 
 def prose(tokens: Iterable[str]) -> str:
-    listed = list(tokens)
+    listed = list(filter(None, with_single_stops(list(tokens))))
     return "".join(
         " " * has_space + token
         for token, has_space in zip(listed, spaces_before(listed), strict=True)
@@ -25,6 +27,14 @@ def prose(tokens: Iterable[str]) -> str:
 
 def as_written(spaced: str) -> str:
     return prose(spaced.split())
+
+
+def with_single_stops(tokens: Sequence[str]) -> list[str]:
+    """The full stop of a last "a.m." also ends the sentence, whose own becomes empty."""
+    return [
+        "" if token == "." and _ABBREVIATED.search(before) else token
+        for before, token in pairwise(["", *tokens])
+    ]
 
 
 def spaces_before(tokens: Sequence[str]) -> list[bool]:

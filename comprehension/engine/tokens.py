@@ -1,20 +1,22 @@
 """Spaces a sentence into the tokens that links count, and keeps links through an edit."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from difflib import SequenceMatcher
 
 import regex
 
+from comprehension.engine.abbreviations import LEADING, NUMBERED, OTHER
 from comprehension.engine.bitext import Link
 
 _LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
 _TOKEN = regex.compile(
-    rf"""(?:\p{{L}}\.){{2,}}                                 # z.B.
-    | (?:\d\d?|\p{{Lu}}|[DMNS]r|Mrs|Ms|Prof|St)\.(?=\ \w)    # 3. Mai, Dr. Meier
+    rf"""\p{{L}}\.(?:\ ?\p{{L}}\.)+                       # z.B., z. B.
+    | (?-x:{LEADING}|{OTHER})(?!\.\.) | {NUMBERED}(?=\ \d)   # ca., usw., No. 5
+    | (?:\d\d?|\p{{Lu}})\.(?=\ \w)                           # 3. Mai, J. Meier
     | (?<!\S)-\d+(?:[.,]\d+)*                                # -5
     | {_LETTER}+(?:(?:['’·-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*  # geht's, E-Mail, 3,50
-      (?:\.(?=\ \p{{Ll}})|-(?=,?\ ))?                        # usw. und, Ein- und Ausgang
+      (?:\.(?=\ \p{{Ll}}|[,;])|-(?=,?\ ))?                   # tägl. um, Ein- und Ausgang
     | \.{{2,}} | (?=\S)\X""",
     regex.VERBOSE | regex.V1,
 )
@@ -26,7 +28,7 @@ _MOST_WORDS_REPLACED = 3
 def tokenise(sentence: str) -> list[str]:
     """Words whole, and punctuation apart. Chinese characters count one by one."""
     visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", sentence))
-    return _TOKEN.findall(" ".join(visible.split()))
+    return [token.replace(" ", "") for token in _TOKEN.findall(" ".join(visible.split()))]
 
 
 def format_links(links: Iterable[Link]) -> str:
@@ -57,3 +59,19 @@ def successors(old: Sequence[str], new: Sequence[str]) -> list[list[int]]:
             for i in gone:
                 became[i] = come
     return became
+
+
+def additions(became: Sequence[Sequence[int]], count: int) -> set[int]:
+    """Those of the `count` new tokens that are not simply an old one, or its one replacement."""
+    return set(range(count)) - {new[0] for new in became if len(new) == 1}
+
+
+def with_additions_linked(
+    own: Sequence[Link], found: Iterable[Link], foreign: Container[int], english: Container[int]
+) -> set[Link]:
+    """The added tokens take the `found` links. Every other token keeps its `own`."""
+    inherited = {(i, j) for i, j in own if i in foreign or j in english}
+    links = (set(own) - inherited) | {(i, j) for i, j in found if i in foreign or j in english}
+    left, right = {i for i, _ in links}, {j for _, j in links}
+    # A phrase that replaced a word keeps that word's link, if nothing better was found.
+    return links | {(i, j) for i, j in inherited if i not in left and j not in right}

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from django.core.exceptions import ValidationError
@@ -64,6 +65,7 @@ class Doubt(models.TextChoices):
     PAIRED = "paired", "Check the pairing"
     CUT = "cut", "Cut for length"
     UNLIKE = "unlike", "May not match"
+    HEADER = "header", "May be the table's header"
 
 
 class Sentence(models.Model):
@@ -83,6 +85,10 @@ class Sentence(models.Model):
     starts_paragraph = models.BooleanField(default=False)
     doubt = models.CharField(max_length=10, choices=Doubt, blank=True, editable=False)
     awaits_links = models.BooleanField(default=False, editable=False)
+    # The places of the foreign and the English tokens that await links, if not all of them do.
+    added_tokens = models.JSONField(default=list, editable=False)
+    # Only a split numbers a text's sentences. Those without a number follow, oldest first.
+    place = models.PositiveIntegerField(null=True, editable=False)
     # It rises whenever the words, the links or the synonyms change.
     edition = models.PositiveIntegerField(default=0, editable=False)
     # The edition that all past guesses have been marked by.
@@ -93,7 +99,7 @@ class Sentence(models.Model):
     objects = SentenceQuerySet.as_manager()
 
     class Meta:
-        ordering = ["pk"]
+        ordering = ["text_id", models.F("place").asc(nulls_last=True), "pk"]
 
     def __str__(self) -> str:
         return self.foreign
@@ -110,6 +116,10 @@ class Sentence(models.Model):
     @property
     def wording(self) -> Wording:
         return Wording(self.foreign, self.english, self.links)
+
+    def following(self) -> "Sentence | None":
+        after = dict(pairwise(self.text.sentences.values_list("pk", flat=True)))
+        return self.text.sentences.filter(pk=after.get(self.pk, 0)).first()
 
     def wording_in(self, edition: int) -> Wording:
         return Wording(*self.earlier.get(str(edition), self.wording))

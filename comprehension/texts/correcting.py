@@ -6,11 +6,12 @@ from django.utils import timezone
 
 from comprehension.engine.bitext import MAX_TOKENS, BadSentence, Bitext, Link
 from comprehension.engine.prose import as_written
-from comprehension.engine.tokens import format_links, successors, tokenise
+from comprehension.engine.tokens import additions, format_links, successors, tokenise
 from comprehension.models import MAX_SENTENCE_LENGTH, Sentence
 from comprehension.models.texts import Wording, fits
 from comprehension.texts import editions
 from comprehension.texts.preparing import request_links
+from language.lexicon import words_in
 
 # With fewer of its links left than this, a sentence has been rewritten, and is linked afresh.
 _LEAST_SHARE_KEPT = 0.6
@@ -38,23 +39,30 @@ def correct(
                 "Its links are now shown as they stand. Check them, and save again."
             )
         are_links_the_teachers = _link_set(seen._replace(links=typed.links)) != _link_set(seen)
-        if are_links_the_teachers:
-            stored.awaits_links = False
+        is_waiting = stored.awaits_links and not are_links_the_teachers
+        is_afresh = (
+            relink
+            or (is_waiting and not stored.added_tokens)
+            or (is_rewritten and not are_links_the_teachers)
+        )
+        # After a double click, those that wait are counted in the new wording, and found again.
+        waiting = stored.added_tokens if is_waiting and stored.wording == seen else []
+        stored.added_tokens = [] if is_afresh else _added(seen, wording, waiting)
+        is_due = is_afresh or bool(stored.added_tokens)
+        stored.awaits_links = is_due if wording.english else is_waiting
         if starts_paragraph is not None:
             stored.starts_paragraph = starts_paragraph
         stored.doubt = ""
         editions.revise(text.course, {stored: wording})
-        is_due = stored.awaits_links or (is_rewritten and not are_links_the_teachers)
-        if wording.english and (relink or is_due):
+        if wording.english and is_due:
             request_links(text, own)
 
 
 def delete(sentence: Sentence) -> None:
     try:
         with editions.editing(sentence.text.course):
-            if sentence.starts_paragraph:
-                following = sentence.text.sentences.filter(pk__gt=sentence.pk)[:1]
-                Sentence.objects.filter(pk__in=following).update(starts_paragraph=True)
+            if sentence.starts_paragraph and (following := sentence.following()):
+                Sentence.objects.filter(pk=following.pk).update(starts_paragraph=True)
             sentence.delete()
     except RestrictedError as error:
         raise ValidationError("Learners have played this sentence, so it stays.") from error
@@ -88,11 +96,26 @@ def _rewritten(seen: Wording, typed: Wording) -> tuple[Wording, bool]:
     return Wording(" ".join(foreign), " ".join(english), carried), is_rewritten
 
 
+def _added(seen: Wording, wording: Wording, waiting: list[list[int]]) -> list[list[int]]:
+    """Each side's new words, with any that an earlier edit added and are still `waiting`."""
+    sides = []
+    for old, new, earlier in zip(seen[:2], wording[:2], waiting or [[], []], strict=True):
+        tokens = new.split()
+        became = successors(old.split(), tokens)
+        places = additions(became, len(tokens)).union(*(became[i] for i in earlier))
+        sides.append(sorted(place for place in places if words_in(tokens[place])))
+    return sides if any(sides) and wording.english else []
+
+
 def _tokens(seen: str, typed: str) -> list[str]:
     """If only its spacing differs, the side keeps the tokens that it was imported with."""
     tokens = tokenise(typed)
     if typed.split() in (seen.split(), as_written(seen).split()) or tokens == tokenise(seen):
         return seen.split()
+    return fitting(tokens)
+
+
+def fitting(tokens: list[str]) -> list[str]:
     if not fits(tokens):
         raise ValidationError(
             f"A sentence may have at most {MAX_TOKENS} words and punctuation marks, "

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from comprehension.apps import KIND
 from comprehension.contexts import request_readings
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
-from comprehension.models import Sentence
+from comprehension.models import Report, Sentence
 from comprehension.models.texts import Wording
 from comprehension.texts.registration import RESCORE_JOB
 from language.lexicon import bare
@@ -23,6 +24,7 @@ from lms.models import Course, Predictor
 _REVISED = (
     *Wording._fields,
     *("synonyms", "is_playable", "edition", "earlier", "starts_paragraph", "doubt", "awaits_links"),
+    "added_tokens",
 )
 
 Meaning = tuple[str, str]
@@ -46,15 +48,17 @@ def create(course: Course, sentences: Sequence[Sentence]) -> None:
 
 def revise(course: Course, wordings: Mapping[Sentence, Wording]) -> None:
     """Save the sentences with these wordings, and have past guesses at them marked again."""
-    accepted, changed, reworded = _accepted(course), [], []
+    accepted, changed, reworded = _accepted(course), {}, []
     for sentence, wording in wordings.items():
         before, synonyms = sentence.wording, sentence.synonyms
         sentence.foreign, sentence.english, sentence.links = wording
         _derive(sentence, accepted)
+        if not sentence.awaits_links:
+            sentence.added_tokens = []
         if (wording, sentence.synonyms) != (before, synonyms):
             sentence.earlier[str(sentence.edition)] = before
             sentence.edition += 1
-            changed.append(sentence)
+            changed[sentence] = before, synonyms
         if wording.foreign.split() != before.foreign.split():
             reworded.append(sentence.pk)
     Sentence.objects.bulk_update(list(wordings), _REVISED, batch_size=100)
@@ -63,6 +67,7 @@ def revise(course: Course, wordings: Mapping[Sentence, Wording]) -> None:
         raise ValidationError("Learners have played this sentence, so its foreign words are fixed.")
     unmarked = Sentence.objects.filter(text__course=course).unmarked()
     unmarked.filter(hits=None).update(marked_edition=F("edition"))
+    _settle_reports(changed)
     _request_openings(course, changed)
     request_rescoring(course)
 
@@ -90,6 +95,23 @@ def _derive(sentence: Sentence, accepted: Mapping[Meaning, list[str]]) -> None:
     own = meanings(Bitext(*sentence.wording))
     sentence.synonyms = {str(box): accepted[own[box]] for box in own if own[box] in accepted}
     vars(sentence).pop("bitext", None)
+
+
+def _settle_reports(before: Mapping[Sentence, tuple[Wording, dict[str, list[str]]]]) -> None:
+    """Those about a word whose answers have changed, or a sentence whose wording has."""
+    waiting = Report.objects.filter(sentence__in=list(before), settled_at=None)
+    by_pk = {sentence.pk: sentence for sentence in before}
+    for pk, token in set(waiting.values_list("sentence", "token")):
+        sentence = by_pk[pk]
+        now = sentence.wording, sentence.synonyms
+        if _reported(token, *before[sentence]) != _reported(token, *now):
+            waiting.filter(sentence=pk, token=token).update(settled_at=timezone.now())
+
+
+def _reported(token: int | None, wording: Wording, synonyms: Mapping[str, list[str]]) -> object:
+    if token is None:
+        return wording
+    return meanings(Bitext(*wording)).get(token), synonyms.get(str(token))
 
 
 def _request_openings(course: Course, sentences: Iterable[Sentence]) -> None:

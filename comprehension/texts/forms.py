@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from comprehension.engine.bitext import MAX_TOKENS
 from comprehension.models import MAX_SENTENCE_LENGTH, Sentence, Text
-from comprehension.texts import sources
+from comprehension.texts import sources, tables
 from comprehension.texts.preparing import language_name
 from lms import documents
 from lms.models import Course
@@ -82,9 +82,9 @@ class TableForm(NewText):
             return
         pasted, file = self.given("table")
         if file:
-            rows = sources.uploaded_rows(file.read(), file.name, self.language)
+            rows = tables.uploaded_rows(file.read(), file.name, self.language)
         elif pasted:
-            rows = sources.pasted_rows(pasted, self.language)
+            rows = tables.pasted_rows(pasted, self.language)
         else:
             raise ValidationError({"table": "Paste the table, or choose a file."})
         self.texts = {}
@@ -118,7 +118,7 @@ class SentenceForm(forms.Form):
     english = _side(
         label="Translation",
         required=False,
-        help_text="Links follow the words that you keep. A new translation is linked afresh.",
+        help_text="Links follow the words that you keep, and new words are linked for you.",
     )
     starts_paragraph = forms.BooleanField(label="Starts a paragraph", required=False)
 
@@ -131,6 +131,10 @@ class SynonymForm(forms.Form):
 class SettleForm(forms.Form):
     token = forms.IntegerField(required=False, min_value=0, max_value=MAX_TOKENS)
     newest = forms.IntegerField(min_value=0, max_value=_LARGEST_ID)
+
+
+class JoinForm(forms.Form):
+    following = forms.IntegerField()
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from comprehension.apps import KIND
 from comprehension.engine.linking import link_pairs
 from comprehension.engine.prose import as_written
-from comprehension.engine.tokens import format_links, tokenise
+from comprehension.engine.tokens import format_links, tokenise, with_additions_linked
 from comprehension.models import Sentence, Text
 from comprehension.models.texts import Doubt, Wording, fits
 from comprehension.texts import editions
@@ -45,9 +45,8 @@ def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
             drafts = _drafts(course, untranslated, report)
         except DownloadError:
             undone = jobs.Undone(
-                f"The translation model {translator_name(course.language)} is not available. Type "
-                "the missing translations yourself, or ask whoever runs this site to name another "
-                "model in LINGAUGE_TRANSLATOR."
+                f"The translation model {translator_name(course.language)} is not available, so "
+                "nothing was drafted. Name another in LINGAUGE_TRANSLATOR."
             )
         english = {s: words for s in sentences if (words := drafts.get(s, s.english))}
         pairs = [(sentence.foreign.split(), words.split()) for sentence, words in english.items()]
@@ -64,7 +63,11 @@ def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
             # The teacher's edits since then stand.
             for sentence in (s for s in waiting.all() if s.wording == read.get(s.pk)):
                 sentence.awaits_links, wordings[sentence] = False, sentence.wording
-                if linked := found.get(sentence):
+                if (linked := found.get(sentence)) and sentence.added_tokens:
+                    own = sentence.bitext.links
+                    merged = with_additions_linked(own, linked.links, *sentence.added_tokens)
+                    wordings[sentence] = sentence.wording._replace(links=format_links(merged))
+                elif linked:
                     links = format_links(linked.links)
                     wordings[sentence] = Wording(sentence.foreign, english[sentence], links)
                     if sentence in drafts:

@@ -8,8 +8,10 @@ from django.db.models.functions import Coalesce
 
 from comprehension.engine.prose import as_written
 from comprehension.models import Report, Sentence, Text
+from comprehension.models.texts import Doubt
 from comprehension.texts.preparing import newest_job
 from comprehension.texts.registration import LINK_JOB, RESCORE_JOB
+from comprehension.texts.synonyms import reporters_guesses
 from language.lexicon import words_in
 from lms.models import Course, Job
 
@@ -50,7 +52,7 @@ class Complaint(NamedTuple):
     token: int | None
     word: str
     total: int
-    newest: list[Report]
+    newest: list[tuple[Report, list[tuple[int, str, str]]]]  # Each with its reporter's guesses.
 
 
 def open_reports() -> QuerySet[Report]:
@@ -79,13 +81,30 @@ def texts_of(course: Course) -> QuerySet[Any]:
 def work_on(text: Text) -> dict[str, Job | None]:
     """The jobs that are under way, and those whose failure still leaves something undone."""
     undone = {
-        "linking": (LINK_JOB, text.pk, text.sentences.filter(Q(awaits_links=True) | Q(english=""))),
+        "linking": (LINK_JOB, text.pk, text.sentences.filter(awaits_links=True)),
         "rescoring": (RESCORE_JOB, 0, text.sentences.unmarked()),
     }
     return {
         name: newest_job(text.course, kind, part) if sentences.exists() else None
         for name, (kind, part, sentences) in undone.items()
     }
+
+
+def drafting_failure(text: Text) -> Job | None:
+    """The newest job, if it linked all that it could and failed only to draft."""
+    job = newest_job(text.course, LINK_JOB, text.pk)
+    is_linked = not text.sentences.filter(awaits_links=True).exists()
+    return job if job and job.state == Job.State.FAILED and is_linked else None
+
+
+def counts(text: Text) -> dict[str, int]:
+    return text.sentences.aggregate(
+        all=Count("pk"),
+        doubted=Count("pk", ~Q(doubt="")),
+        drafted=Count("pk", Q(doubt=Doubt.DRAFTED)),
+        untranslated=Count("pk", Q(english="")),
+        unlinked=Count("pk", Q(links="") & ~Q(english="")),
+    )
 
 
 def complaints(sentence: Sentence) -> list[Complaint]:
@@ -95,8 +114,12 @@ def complaints(sentence: Sentence) -> list[Complaint]:
     ):
         by_token[report.token].append(report)
     words: dict[int | None, str] = dict(enumerate(sentence.foreign.split()))
+    shown = {token: reports[:_NOTES_SHOWN] for token, reports in by_token.items()}
+    guesses = reporters_guesses(sentence, [report for some in shown.values() for report in some])
     return [
-        Complaint(token, words.get(token, ""), len(reports), reports[:_NOTES_SHOWN])
+        Complaint(
+            token, words.get(token, ""), len(reports), [(r, guesses[r]) for r in shown[token]]
+        )
         for token, reports in by_token.items()
     ]
 

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from comprehension.engine.prose import as_written
 from comprehension.engine.tokens import format_links
-from comprehension.models import Sentence
+from comprehension.models import Hit, Sentence
 from comprehension.models.texts import Wording
-from comprehension.texts import correcting, review, synonyms
-from comprehension.texts.forms import SentenceForm, SettleForm, SynonymForm, cleaned
+from comprehension.texts import boundaries, correcting, review, synonyms
+from comprehension.texts.forms import JoinForm, SentenceForm, SettleForm, SynonymForm, cleaned
 from comprehension.texts.preparing import language_name
 from comprehension.texts.views import render_page
 from language.lexicon import words_in
@@ -31,12 +31,12 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
     sentence = _fetch(course, sentence_id)
     order = list(sentence.text.sentences.values_list("pk", flat=True))
     place = order.index(sentence.pk)
-    following = order[place + 1] if place + 1 < len(order) else None
 
     form = SentenceForm(posted(request), initial=_form(sentence))
     if form.is_valid():
+        reported = _open_reports(sentence)
         try:
-            _save(sentence, form.cleaned_data, request.POST.get("do") == "relink")
+            count = _save(sentence, form.cleaned_data, request.POST.get("do") == "relink")
         except ValidationError as refusal:
             # What was typed is kept. So are the links, unless they count another edition's words.
             sentence, data = _fetch(course, sentence_id), request.POST.dict()
@@ -45,13 +45,16 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
             form = SentenceForm(data)
             form.add_error(None, refusal.messages)
         else:
-            messages.success(request, f"Sentence {place + 1} is saved.")
+            outcome = "saved" if count == 1 else f"split into {count}"
+            messages.success(request, f"Sentence {place + 1} is {outcome}.")
+            _tell_of_settled(request, sentence, reported)
             if request.POST.get("do") != "next":
                 return redirect(sentence)
-            return redirect("sentence", slug, following) if following else redirect(sentence.text)
+            return redirect(sentence.following() or sentence.text)
 
     form.fields["foreign"].label = language_name(course.language)
     form.fields["foreign"].widget.attrs["lang"] = course.language
+    following = sentence.following()
     bitext, wrong = sentence.bitext, synonyms.commonest_wrong_guesses(sentence)
     context = {
         "text": sentence.text,
@@ -61,6 +64,8 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
         "total": len(order),
         "previous": order[place - 1] if place else None,
         "following": following,
+        "is_next_played": Hit.objects.filter(sentence=following).exists(),
+        "next_line": following and [as_written(side) for side in following.wording[:2]],
         "is_played": sentence.hits.exists(),
         "foreign": [(token, bool(words_in(token))) for token in bitext.foreign],
         "english": [(token, bool(words_in(token))) for token in bitext.english],
@@ -83,6 +88,7 @@ def change(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
             case "accept" | "remove" as action:
                 given = cleaned(SynonymForm(request.POST))
                 operation = synonyms.accept if action == "accept" else synonyms.remove
+                reported = _open_reports(sentence)
                 count = operation(sentence, given["token"], given["word"])
                 messages.success(
                     request,
@@ -90,6 +96,10 @@ def change(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
                     f"“{sentence.bitext.foreign[given['token']]}”, "
                     f"in {count:,} sentence{pluralize(count)}.",
                 )
+                _tell_of_settled(request, sentence, reported)
+            case "join":
+                boundaries.join(sentence, **cleaned(JoinForm(request.POST)))
+                messages.success(request, "The two sentences are joined.")
             case "settle":
                 correcting.settle_reports(sentence, **cleaned(SettleForm(request.POST)))
                 messages.success(request, "Settled.")
@@ -115,8 +125,20 @@ def _form(sentence: Sentence) -> dict[str, Any]:
     }
 
 
-def _save(sentence: Sentence, given: dict[str, Any], relink: bool) -> None:
+def _save(sentence: Sentence, given: dict[str, Any], relink: bool) -> int:
+    """Returns the number of sentences that it has become."""
     typed = Wording(*(given[name] for name in Wording._fields))
-    correcting.correct(
-        sentence, given["edition"], typed, starts_paragraph=given["starts_paragraph"], relink=relink
-    )
+    edition, starts = given["edition"], given["starts_paragraph"]
+    if boundaries.has_breaks(typed) and not sentence.hits.exists():
+        return boundaries.split(sentence, edition, typed, starts_paragraph=starts)
+    correcting.correct(sentence, edition, typed, starts_paragraph=starts, relink=relink)
+    return 1
+
+
+def _open_reports(sentence: Sentence) -> int:
+    return review.open_reports().filter(sentence=sentence).count()
+
+
+def _tell_of_settled(request: HttpRequest, sentence: Sentence, before: int) -> None:
+    if (count := before - _open_reports(sentence)) > 0:
+        messages.success(request, f"That settles {count:,} report{pluralize(count)}.")

@@ -46,13 +46,18 @@ def mark_checked(text: Text) -> None:
         text.sentences.update(doubt="")
 
 
-def publish(text: Text) -> None:
+def publish(text: Text, *, anyway: bool = False) -> bool:
+    """False if it has unfinished or unchecked sentences, and so the teacher must be asked."""
     with editions.editing(text.course):
         if (job := newest_job(text.course, LINK_JOB, text.pk)) and job.is_active:
             raise ValidationError("Its words are still being linked. Publish it once they are.")
         if not text.sentences.filter(is_playable=True).exists():
             raise ValidationError("It needs at least one sentence with a translation and links.")
+        is_unfinished = text.sentences.filter(Q(links="") | ~Q(doubt="")).exists()
+        if is_unfinished and not (anyway or text.is_published):
+            return False
         Text.objects.filter(pk=text.pk).update(is_published=True)
+    return True
 
 
 def withdraw(text: Text) -> None:

@@ -1,7 +1,5 @@
 """Makes sentences, not yet stored, of what a teacher pastes or uploads."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 from typing import TypeVar
@@ -12,14 +10,12 @@ from comprehension.engine.pairing import Paired, Passage, halves, joined, pair_u
 from comprehension.models import Sentence
 from comprehension.models.texts import Doubt, fits
 from comprehension.texts.importing import COLUMNS, sentence_in
-from comprehension.texts.preparing import language_name
+from comprehension.texts.tables import PossibleHeader
 from language.lexicon import words_in
-from lms.tables import Row, parse_table
+from lms.tables import Row
 
 MOST_CHARACTERS = 300_000
 MOST_SENTENCES = 2_000
-_PASTED = "The pasted table"
-_ENGLISH_HEADINGS = ("english", "translation")
 
 Sentences = TypeVar("Sentences", bound=Sized)
 
@@ -38,40 +34,16 @@ def from_rows(rows: Sequence[Row], language: str) -> dict[str, list[Sentence]]:
     _check_length(sum(len(row[column]) for row in rows for column in COLUMNS) // 2)
     by_title: dict[str, list[list[Sentence]]] = defaultdict(list)
     for row in rows:
-        by_title[" ".join(row["title"].split())].append(_in_row(row, language))
+        sentences = _in_row(row, language)
+        if isinstance(row, PossibleHeader):
+            sentences[0].doubt = Doubt.HEADER
+        by_title[" ".join(row["title"].split())].append(sentences)
     _checked([s for made in by_title.values() for sentences in made for s in sentences])
     for made in by_title.values():
         rows_are_paragraphs = sum(map(len, made)) >= 2 * len(made)
         for n, sentences in enumerate(made):
             sentences[0].starts_paragraph = rows_are_paragraphs or n == 0
     return {title: [s for row in made for s in row] for title, made in by_title.items()}
-
-
-def uploaded_rows(data: bytes, source: str, language: str) -> list[Row]:
-    headings = {"foreign": [language_name(language)], "english": _ENGLISH_HEADINGS}
-    return parse_table(data, source, COLUMNS, headings)
-
-
-def pasted_rows(pasted: str, language: str) -> list[Row]:
-    """Cells copied from a spreadsheet have tabs between them, and need no header."""
-    lines = pasted.splitlines()
-    if "\t" not in lines[0]:
-        return uploaded_rows(pasted.encode(), _PASTED, language)
-    # Spreadsheets quote only cells of several lines, so any other quotation mark is the text's own.
-    records = [line.split("\t") for line in lines]
-    if any(len(cells) == 1 and '"' in cells[0] for cells in records):
-        records = list(csv.reader(io.StringIO(pasted, newline=""), delimiter="\t"))
-    if any(cell.strip().casefold() in _ENGLISH_HEADINGS for cell in records[0]):
-        table = io.StringIO()
-        csv.writer(table).writerows(records)
-        return uploaded_rows(table.getvalue().encode(), _PASTED, language)
-    rows = []
-    for line, cells in enumerate(([cell.strip() for cell in cells] for cells in records), 1):
-        row = Row(_PASTED, line, dict(zip(COLUMNS, cells, strict=False)))
-        if any(cells[len(COLUMNS) :]):
-            raise row.error("With more than two columns, the first row must name them.")
-        rows += [row] if any(cells) else []
-    return rows
 
 
 def _in_row(row: Row, language: str) -> list[Sentence]:

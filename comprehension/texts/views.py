@@ -5,13 +5,11 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from comprehension.models import Hit, Text
-from comprehension.models.texts import Doubt
 from comprehension.texts import editions, review, shelf
 from comprehension.texts.forms import TableForm, TextForm, TwoTextsForm
 from lms.access import course_for, instructed_course, may_change, taught_course
@@ -68,13 +66,9 @@ def text(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         "only_doubtful": only_doubtful,
         "doubtful": doubtful.count(),
         "is_played": Hit.objects.filter(sentence__text=text).exists(),
-        "counts": sentences.aggregate(
-            all=Count("pk"),
-            doubted=Count("pk", ~Q(doubt="")),
-            drafted=Count("pk", Q(doubt=Doubt.DRAFTED)),
-            untranslated=Count("pk", Q(english="", awaits_links=False)),
-            unlinked=Count("pk", Q(links="", awaits_links=False) & ~Q(english="")),
-        ),
+        "counts": review.counts(text),
+        "is_asking": "publish" in request.GET and not text.is_published,
+        "undrafted": review.drafting_failure(text),
         **review.work_on(text),
     }
     return render_page(request, "text", course, context)
@@ -86,8 +80,9 @@ def change(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     text = get_object_or_404(instructed_course(request, slug).texts, pk=text_id)
     with refusals_told(request):
         match request.POST.get("do"):
-            case "publish":
-                shelf.publish(text)
+            case "publish" | "publish anyway" as action:
+                if not shelf.publish(text, anyway=action != "publish"):
+                    return redirect(f"{text.get_absolute_url()}?publish")
                 messages.success(request, "Published. Your class can now play and read it.")
             case "withdraw":
                 shelf.withdraw(text)

@@ -24,8 +24,10 @@ def planted_links(monkeypatch):
     """In place of the encoder, which other tests run. Only the first sentence gets them all."""
 
     def link_pairs(pairs):
-        yield Linked([(0, 0), (1, 1), (2, 3), (3, 4), (4, 5), (4, 6), (5, 2), (6, 7)], 1)
-        yield from (Linked([(0, 0), (1, 1)], 1) for _ in pairs[1:])
+        first = [(0, 0), (1, 1), (2, 3), (3, 4), (4, 5), (4, 6), (5, 2), (6, 7)]
+        for foreign, _ in pairs:
+            is_doubtful = foreign[0] == "Warum"
+            yield Linked(first if foreign[0] == "Anna" else first[:2], 0 if is_doubtful else 1)
 
     monkeypatch.setattr("comprehension.texts.preparing.link_pairs", link_pairs)
 
@@ -60,8 +62,20 @@ def test_a_teacher_adds_corrects_and_publishes_a_text(visit, instructor, learner
     expect(page.get_by_role("heading", name="Sentence 2 of 4")).to_be_visible()
     sentence = Sentence.objects.first()
     assert sentence.bitext.references().items() >= {(3, "old apple"), (4, "tree")}
-    page.get_by_role("link", name="Ein Geschenk").click()
+    page.get_by_role("link", name="Next", exact=True).click()
+    inspect(page, "sentence-unplayed")
+    page.get_by_role("button", name="Join with the next").click()
+    expect(page.get_by_role("heading", name="Sentence 3 of 3")).to_be_visible()
+    for box, start in (("#id_foreign", " Warum"), ("#id_english", " Why")):
+        page.fill(box, page.input_value(box).replace(start, f"\n{start}"))
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("heading", name="Sentence 3 of 4")).to_be_visible()
+    page.get_by_role("link", name="← Ein Geschenk").click()
+    work("link words")
     page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_text("still to be checked")).to_be_visible()
+    inspect(page, "text-publishing")
+    page.get_by_role("button", name="Publish anyway").click()
     expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
 
     play.submit(
@@ -72,11 +86,10 @@ def test_a_teacher_adds_corrects_and_publishes_a_text(visit, instructor, learner
     inspect(page, "texts")
     page.goto("/courses/german/")
     page.locator("#reports").get_by_role("link").click()
-    page.get_by_role("button", name="Accept spotted for gesehen").click()
+    inspect(page, "sentence")
+    page.get_by_role("button", name="Accept “spotted”").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     work("rescore guesses")
     expect(page.get_by_role("progressbar")).to_be_hidden()
     assert Hit.objects.get().points == 30
-    inspect(page, "sentence")
-    page.get_by_role("button", name="Mark as settled").click()
     expect(page.locator("#reports")).to_be_hidden()

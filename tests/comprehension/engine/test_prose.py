@@ -32,6 +32,10 @@ def test_what_another_tokeniser_parted_is_joined():
     assert as_written("Anna 's dog does n't like l' eau .") == "Anna's dog doesn't like l'eau."
 
 
-@given(st.lists(st.text("a„“'\",.(-", min_size=1, max_size=2)))
+def test_an_abbreviation_and_its_sentence_share_a_full_stop():
+    assert as_written("Er kam um 9.30 a.m. .") == "Er kam um 9.30 a.m."
+
+
+@given(st.lists(st.text("a„“'\",!(-", min_size=1, max_size=2)))
 def test_only_spaces_are_ever_added(tokens):
     assert prose(tokens).replace(" ", "") == "".join(tokens)

@@ -80,6 +80,57 @@ def test_a_table_brings_its_own_titles_and_links(teacher):
     ]
 
 
+@pytest.mark.parametrize(
+    ("header", "flagged"),
+    [("Deutsch;Englisch\n", []), ("Satz;English\n", []), ("", []), ("Satz;Sinn\n", ["header"])],
+)
+@pytest.mark.parametrize("is_pasted", [True, False])
+def test_two_columns_are_taken_whatever_heads_them(teacher, header, flagged, is_pasted):
+    rows = f"{header}Ja, gut.;Yes, fine.\nNein.;No.\n"
+    file = SimpleUploadedFile("t.csv", rows.encode())
+    teacher.post(TABLE, {"table": rows.replace(";", "\t")} if is_pasted else {"table_file": file})
+    assert stored("doubt") == [*flagged, "", ""]
+    assert stored("foreign", "english")[-2:] == [("Ja , gut .", "Yes , fine ."), ("Nein .", "No .")]
+
+
+def test_one_known_heading_tells_which_column_is_which(teacher):
+    teacher.post(TABLE, {"table": "Englisch\tSatz\nNo.\tNein."})
+    assert stored("foreign", "english") == [("Nein .", "No .")]
+
+
+def test_added_words_are_linked_and_the_teachers_links_stay(teacher):
+    teacher.post(TABLE, {"table": "Wir gingen ca. zwei Stunden.\tWe walked for approx."})
+    for english, links in [
+        ("We walked for approx.", "0-1 1-0 2-3"),
+        ("We walked for about two", "0-1 1-0 2-3"),
+        ("We walked for about two hours.", "0-1 1-0 2-3 2-4"),
+    ]:
+        sentence = Sentence.objects.get()
+        form = {"edition": sentence.edition, "foreign": sentence.foreign, "english": english}
+        teacher.post(sentence.get_absolute_url(), form | {"links": links})
+    work()
+    assert stored("links", "added_tokens") == [("0-1 1-0 2-3 3-4 4-5", [])]
+
+
+def test_a_wrong_break_is_mended_by_joining_and_splitting(teacher):
+    rows = "Es regnet.\tIt rains we\nWir essen.\teat.\nEr schläft.\tHe sleeps."
+    teacher.post(TABLE, {"table": rows})
+    work()
+    first, second, _ = Sentence.objects.all()
+    url = first.get_absolute_url()
+    for _ in range(2):
+        teacher.post(f"{url}change/", {"do": "join", "following": second.pk})
+    assert stored("english") == ["It rains we eat .", "He sleeps ."]
+    form = {"edition": Sentence.objects.first().edition, "foreign": "Es regnet.\r\nWir essen."}
+    assert "same number of lines" in teacher.post(url, form | {"english": "It rains."}).text
+    for _ in range(2):
+        assert teacher.post(url, form | {"english": "It rains.\r\nWe eat."}).status_code == 302
+    work()
+    assert stored("english", "links") == [
+        (english, "0-0 1-1 2-2") for english in ("It rains .", "We eat .", "He sleeps .")
+    ]
+
+
 def test_a_long_sentence_is_cut_and_a_wrong_one_is_marked(teacher):
     long = "\t".join(
         ", ".join([part] * 20) for part in ("der Hund schläft hier", "the dog sleeps here")
@@ -105,7 +156,8 @@ def test_a_long_sentence_is_cut_and_a_wrong_one_is_marked(teacher):
         (NEW, {"foreign_file": SimpleUploadedFile("a.docx", b"no")}, "cannot be read"),
         (NEW, {"foreign": "Ja", "foreign_file": SimpleUploadedFile("a.txt", b"Ja")}, "not both"),
         (TABLE, {"table": " "}, "Paste the table"),
-        (TABLE, {"table": "ja,yes"}, "no column named"),
+        (TABLE, {"table": "1;ja, gut;yes\n2;nein;no"}, "no column named"),
+        (TABLE, {"table": "foreign,english"}, "no rows below"),
         (TABLE, {"table": "ja\tyes\n\tno"}, "line 2"),
         (TABLE, {"table": "foreign,english,links\nja,yes,0-0\nnein,no,0-4"}, "line 3"),
     ],
@@ -131,13 +183,25 @@ def test_without_the_model_the_teacher_is_told_and_can_type(teacher, monkeypatch
     teacher.post(NEW, {"foreign": "Der Hund schläft."})
     work()
     page = change(teacher, "publish").text
-    assert all(
-        words in page for words in ("is not available", "Try again", "at least one sentence")
-    )
+    assert all(words in page for words in ("is not available", "at least one sentence"))
     retype(teacher, Sentence.objects.get(), "The dog sleeps.")
     work()
     assert stored("links") == ["0-0 1-1 2-2 3-3"]
     assert "is not available" not in change(teacher, "publish").text
+
+
+def test_one_blank_cell_is_no_failure_and_publishing_asks(teacher, monkeypatch, tmp_path):
+    monkeypatch.setenv("LINGAUGE_TRANSLATOR", str(tmp_path))
+    teacher.post(TABLE, {"table": "Es regnet.\tIt rains.\nNein.\t"})
+    work()
+    page = teacher.get(Text.objects.get().get_absolute_url()).text
+    assert all(words in page for words in ("words are linked", "1 sentence needs a translation"))
+    assert not any(words in page for words in ("failed", "LINGAUGE_TRANSLATOR"))
+    assert "LINGAUGE_TRANSLATOR" in Job.objects.get(kind="link words").error
+    assert "1 sentence has no translation" in change(teacher, "publish").text
+    assert not Text.objects.get().is_published
+    change(teacher, "publish anyway")
+    assert Text.objects.get().is_published
 
 
 def test_an_untranslated_text_gives_way_to_itself_with_a_translation(teacher):

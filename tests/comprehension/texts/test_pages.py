@@ -33,7 +33,7 @@ def test_only_teachers_get_in(outsider, learner, sentence):
 def test_queries_do_not_grow_with_the_course(teacher, course, learner, sentence):
     urls = [f"{COURSE}texts/", sentence.text.get_absolute_url(), sentence.get_absolute_url()]
     Report.objects.create(learner=learner, sentence=sentence)
-    teacher.get(urls[0])
+    teacher.get(urls[1])  # The first request fills caches.
     before = [count_queries(teacher, url) for url in urls]
     import_sentences(course, STORIES[:30], "")
     Sentence.objects.filter(pk__lt=sentence.pk + 10).update(text=sentence.text)
@@ -49,7 +49,7 @@ def test_links_follow_an_edited_translation(teacher, sentence):
         "Anna gladly is drinking cold milk .",
         "0-0 1-2 1-3 2-4 3-5 4-1 5-6",
         1,
-        False,
+        True,
     )
 
 
@@ -93,6 +93,10 @@ def test_play_fixes_the_foreign_side_and_forbids_deletion(teacher, learner, sent
     play.start_hit(learner)
     sentence = Sentence.objects.get()
     assert "are fixed" in save(teacher, sentence, foreign="Anna isst.").text
+    following = Sentence.objects.create(text=sentence.text, foreign="Ja .")
+    assert "cannot be joined" in change(teacher, sentence, "join", following=following.pk).text
+    assert "are fixed" in save(teacher, sentence, foreign="Anna\nisst.", english="A\nB").text
+    following.delete()
     assert "so it stays" in change(teacher, sentence, "delete").text
     assert "Withdraw it instead" in change(teacher, sentence.text, "delete").text
     assert Sentence.objects.get().foreign == "Anna trinkt warme Milch gern ."
@@ -143,6 +147,20 @@ def test_reports_are_shown_until_settled_and_a_later_one_stays(teacher, learner,
     later = Report.objects.create(learner=learner, sentence=sentence, token=4)
     change(teacher, sentence, "settle", token=4, newest=seen.pk)
     assert Report.objects.get(settled_at=None) == later
+
+
+def test_a_report_offers_its_guess_and_is_settled_when_its_answer_changes(
+    teacher, learner, sentence
+):
+    play.submit(play.start_hit(learner), 1, {1: "sips", 4: "happily"})
+    for token in (1, 2, 4, None):
+        Report.objects.create(learner=learner, sentence=sentence, token=token)
+    waiting = Report.objects.filter(settled_at=None).values_list("token", flat=True)
+    assert "Accept “happily”" in teacher.get(sentence.get_absolute_url()).text
+    assert "settles 1 report" in change(teacher, sentence, "accept", token=4, word="happily").text
+    assert set(waiting.all()) == {1, 2, None}
+    save(teacher, Sentence.objects.get(), english="Anna sips cold milk gladly.")
+    assert set(waiting.all()) == {2}
 
 
 def test_staff_who_only_read_are_offered_no_change(staff, teacher, sentence):

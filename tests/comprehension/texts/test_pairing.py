@@ -42,6 +42,9 @@ def paired(german, english):
             "Dr. Roth zahlt z.B. 3,50 € usw. per E-Mail...",
             "Dr. Roth zahlt z.B. 3,50 € usw. per E-Mail ...",
         ),
+        ("Obst, z. B. Äpfel, d. h. ca. 3 Std.", "Obst , z.B. Äpfel , d.h. ca. 3 Std."),
+        ("In der Goethestr. 5, tägl., um 9.30 a.m.", "In der Goethestr. 5 , tägl. , um 9.30 a.m."),
+        ("Approx. 2 hours. No. 5 is Max. No.", "Approx. 2 hours . No. 5 is Max . No ."),
         ("Ja. Es ist 5.", "Ja . Es ist 5 ."),
         ("Gar\u00adten\u00a0gru\u0308n", "Garten grün"),
     ],
@@ -54,6 +57,21 @@ def test_punctuation_is_set_apart(written, spaced):
 def test_any_text_splits_into_tokens_that_links_can_count(text):
     for tokens, _ in split_sentences(text, "de"):
         assert " ".join(tokens).split() == tokens
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("en", ["We walked for approx. two hours.", "It took approx. 2 hours.", "It rained."]),
+        ("en", ["It is in the misc. box.", "We left at 9.30 a.m.", "We went to Africa.", "Fine."]),
+        ("de", ["Er wohnt in der Goethestr. 5 in Ulm.", "Es regnete."]),
+        ("fr", ["M. Dupont dort.", "Il pleut."]),
+        ("en", ["it rains.", "we stay in."]),
+    ],
+)
+def test_no_sentence_ends_at_an_abbreviation_within_it(language, sentences):
+    found = split_sentences(" ".join(sentences), language)
+    assert [as_written(" ".join(tokens)) for tokens, _ in found] == sentences
 
 
 def test_paragraphs_are_kept_and_wrapped_lines_are_not_paragraphs():
