@@ -12,7 +12,7 @@ from essays.engine.parsing import why_too_long
 from essays.models import Assignment
 from essays.models.writing import EssayVersion
 from lms.imports.matching import Grounds, Match
-from lms.imports.people import Key
+from lms.imports.people import Key, moodle_kind
 from lms.imports.plans import Importer
 from lms.models.imports import Upload
 
@@ -41,8 +41,7 @@ class AssignmentImporter(Importer[T]):
         )
 
     def participant(self, number: str) -> Key:
-        """Moodle numbers its participants afresh for each assignment."""
-        return f"moodle {self.assignment.pk}", number
+        return moodle_kind(self.assignment.pk), number
 
     @cached_property
     def held(self) -> dict[int, Held]:

@@ -10,8 +10,8 @@ from essays.exchange.registration import READ_JOB
 from essays.exchange.returns import Returns
 from essays.exchange.submissions import Submissions
 from essays.models import Release
-from lms.access import course_for, instructed_course
-from lms.cohorts import Cohort
+from essays.pages import frame, taught_assignment
+from lms.access import instructed_course
 from lms.imports import pages, uploads
 from lms.imports.plans import Importer
 from lms.models import Job
@@ -24,8 +24,8 @@ _IMPORTERS: dict[str, type[Importer[Any]]] = {
 
 @login_required
 def files(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse:
-    course = course_for(request, slug)
-    assignment = get_object_or_404(course.assignments.select_related("scale"), slug=assignment_slug)
+    assignment = taught_assignment(request, slug, assignment_slug)
+    course = assignment.course
     forms = {
         "submissions": pages.UploadForm(request, Submissions, "Zip of submissions", ".zip"),
         "marked": pages.UploadForm(request, PastEssays, "Table of essays", ".csv,.tsv,.txt,.xlsx"),
@@ -35,10 +35,7 @@ def files(request: HttpRequest, slug: str, assignment_slug: str) -> HttpResponse
         if upload := form.receive(course, assignment.pk):
             return redirect("assignment-preview", slug, assignment_slug, upload.pk)
     waiting = uploads.waiting(course, user_of(request), assignment.pk)
-    context = {
-        "course": course,
-        "cohort": Cohort.of(request, course),
-        "assignment": assignment,
+    context = frame(request, assignment) | {
         "forms": forms,
         "waiting": waiting.defer("extracted"),
         "released": Release.objects.filter(essay__assignment=assignment).count(),

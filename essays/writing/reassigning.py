@@ -12,7 +12,7 @@ from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
 from essays.writing.handing_in import hand_in, lock_work_of, versions_of
 from essays.writing.merging import absorb
-from lms.imports.people import CANVAS
+from lms.imports.people import CANVAS, moodle_kind
 from lms.models import Learner
 from lms.models.imports import Alias
 
@@ -120,7 +120,7 @@ def _forget_numbers(assignment: Assignment, *learners: Learner) -> None:
     course, and goes only between namesakes: a row with another name is questioned anyway.
     """
     aliases = Alias.objects.filter(learner__in=learners)
-    aliases.filter(kind=f"moodle {assignment.pk}").delete()
+    aliases.filter(kind=moodle_kind(assignment.pk)).delete()
     if len({each.name.casefold() for each in learners}) < len(learners):
         aliases.filter(kind=CANVAS).delete()
 

@@ -17,6 +17,11 @@ TEXT = "text"  # A digest of an essay, which is all that is known of an unnamed 
 Key = tuple[str, str]  # A kind of alias, and its value.
 
 
+def moodle_kind(assignment_id: int) -> str:
+    """Moodle numbers its participants afresh for each assignment."""
+    return f"moodle {assignment_id}"
+
+
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
