@@ -12,6 +12,7 @@ from comprehension.contexts import request_readings
 from comprehension.engine.game import IllegalMove, Round, play_round
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
+from comprehension.engine.rubric import Earnings
 from comprehension.insights.tallies import count_rounds, recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from comprehension.reading.next_sentence import next_sentence
@@ -55,8 +56,9 @@ def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
     if round_number != hit.next_round or _finish_if_emptied(hit):
         raise StaleRound
     sentence = hit.macaronic()
+    earnings = Earnings(Guess.objects.filter(submission__hit=hit).values_list("token", "points"))
     try:
-        played = play_round(sentence, typed, hit.learner.course.language, Random())
+        played = play_round(sentence, typed, hit.learner.course.language, Random(), earnings)
     except IllegalMove as problem:
         raise ValidationError({"guesses": str(problem)}) from problem
     with transaction.atomic():

@@ -8,7 +8,7 @@ from random import Random
 from comprehension.engine.attempts import attempt_at
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.rubric import Feedback, judge
+from comprehension.engine.rubric import Earnings, Feedback, judge
 from language.lexicon import frequency, words_in
 
 MAX_GUESS_LENGTH = 100
@@ -45,25 +45,30 @@ def boxes_required(sentence: MacaronicSentence) -> int:
 
 
 def play_round(
-    sentence: MacaronicSentence, typed: Mapping[int, str], language: str, random: Random
+    sentence: MacaronicSentence,
+    typed: Mapping[int, str],
+    language: str,
+    random: Random,
+    earnings: Earnings,
 ) -> Round:
-    """Mark the guesses, keyed by foreign token, and advance `sentence` with new clues."""
+    """Mark the guesses, keyed by foreign token, and advance `sentence` and `earnings`."""
     _check(sentence, typed)
     bitext, shown = sentence.bitext, sentence.pieces()
     texts = {p.token: typed.get(p.token, "").strip() for p in shown if p.kind == "box"}
-    guesses = mark_guesses(bitext, texts)
+    guesses = mark_guesses(bitext, texts, earnings)
     sentence.solved |= {g.token: g.normal for g in guesses if g.feedback is Feedback.CORRECT}
     clues = sentence.reveal_clues(lambda word: frequency(word, language), random)
     return Round(shown, guesses, clues)
 
 
-def mark_guesses(bitext: Bitext, texts: Mapping[int, str]) -> list[MarkedGuess]:
+def mark_guesses(bitext: Bitext, texts: Mapping[int, str], earnings: Earnings) -> list[MarkedGuess]:
     """One round's guesses, keyed by foreign token, in the order given."""
     guesses = []
-    for token, verdict in judge(bitext, texts).items():
+    for token, (feedback, worth) in judge(bitext, texts).items():
         foreign, reference = bitext.foreign[token], bitext.reference(token)
         normal = attempt_at(bitext, token, texts[token]).normal
-        guesses.append(MarkedGuess(token, foreign, reference, texts[token], normal, *verdict))
+        mark = feedback, earnings.pay(token, worth)
+        guesses.append(MarkedGuess(token, foreign, reference, texts[token], normal, *mark))
     return guesses
 
 

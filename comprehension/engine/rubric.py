@@ -1,13 +1,13 @@
 """Feedback and points for a set of guesses (sections 3.3 and 3.4)."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at
+from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at, key_words
 from comprehension.engine.bitext import Bitext
-from language.lexicon import distinct_words, words_in
+from language.lexicon import distinct_words, is_function_word, words_in
 from language.spelling import american, is_common
 
 FULL_POINTS = 10
@@ -23,6 +23,29 @@ class Feedback(StrEnum):
 class Verdict(NamedTuple):
     feedback: Feedback
     points: float
+
+
+class Earnings:
+    """What each foreign token has earned in one HIT. Penalties are no part of it."""
+
+    def __init__(self, paid: Iterable[tuple[int, float]] = ()) -> None:
+        self._earned: dict[int, float] = defaultdict(float)
+        for token, points in paid:
+            self.record(token, points)
+
+    def __getitem__(self, token: int) -> float:
+        return self._earned[token]
+
+    def record(self, token: int, points: float) -> None:
+        self._earned[token] = round(self[token] + max(points, 0), 2)
+
+    def pay(self, token: int, worth: float) -> float:
+        """A guess earns only what it adds to the word's best so far."""
+        # Rescoring may find a word right in an earlier round. It would not have been asked again.
+        is_penalty = worth < 0 and self[token] < FULL_POINTS
+        points = worth if is_penalty else round(max(worth - self[token], 0), 2)
+        self.record(token, points)
+        return points
 
 
 def judge(bitext: Bitext, guesses: Mapping[int, str]) -> dict[int, Verdict]:
@@ -44,7 +67,8 @@ def judge(bitext: Bitext, guesses: Mapping[int, str]) -> dict[int, Verdict]:
             return Verdict(Feedback.WRONG, 0)
         if times_guessed[words[token]] > 1 or any(map(is_nonsense, attempt.words)):
             return Verdict(Feedback.WRONG, -1)
-        if attempt.similarity < CLOSE_SIMILARITY:
+        # The vectors of the commonest words are near those of almost anything.
+        if attempt.similarity < CLOSE_SIMILARITY or is_function_word(key_words(attempt.words)[-1]):
             is_far_off = attempt.similarity < 0 and not attempt.had_typo
             return Verdict(Feedback.WRONG, -1 if is_far_off else 0)
         return Verdict(Feedback.CLOSE, round(FULL_POINTS * attempt.similarity, 2))

@@ -13,6 +13,7 @@ from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence, Piece
 from comprehension.engine.normalisation import BLANK, COPY
 from comprehension.engine.puzzle import Puzzle, puzzle_from
+from comprehension.engine.rubric import Earnings
 from comprehension.engine.scoring import LocalFeatures
 from comprehension.engine.vocabulary import AFTER, APART, BEFORE, Vocabulary
 
@@ -62,7 +63,7 @@ class SimulatedLearner:
 
     def play(self, sentence: MacaronicSentence, hit: int) -> Iterator[tuple[Puzzle, Round]]:
         """Play one HIT to its end under the game's rules. Each round moves `clock` on."""
-        references = sentence.bitext.references()
+        references, earnings = sentence.bitext.references(), Earnings()
         while sentence.boxes:
             self.clock += SECONDS_A_ROUND
             shown = sentence.pieces()
@@ -75,7 +76,7 @@ class SimulatedLearner:
                 box.token: {BLANK: "", COPY: box.text}.get(word, word)
                 for box, word in zip(boxes, words, strict=True)
             }
-            played = play_round(sentence, typed, self.history.language, self.random)
+            played = play_round(sentence, typed, self.history.language, self.random, earnings)
             self.history.record_round(hit, self.clock, played.guesses, played.clues)
             yield puzzle, played
 

@@ -10,7 +10,7 @@ from comprehension.engine.attempts import Kind, interpret
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence
 from comprehension.engine.prose import prose, spaces_before
-from comprehension.engine.rubric import Feedback
+from comprehension.engine.rubric import Earnings, Feedback
 from comprehension.models import Guess
 from language.lexicon import words_in
 
@@ -28,6 +28,8 @@ class Try(NamedTuple):
     symbol: str
     word: str
     note: str
+    # Why its points are fewer than it is worth, when the word had earned some already.
+    tally: str
 
 
 @dataclass
@@ -47,7 +49,12 @@ class Cell:
 
 
 def tries_at(bitext: Bitext, guesses: Iterable[Guess]) -> list[Try]:
-    return [_try(bitext, guess) for guess in guesses if guess.feedback != Feedback.BLANK]
+    tries, earnings = [], Earnings()
+    for guess in guesses:
+        if guess.feedback != Feedback.BLANK:
+            tries.append(_try(bitext, guess, earnings[guess.token]))
+            earnings.record(guess.token, guess.points)
+    return tries
 
 
 def cells(
@@ -101,7 +108,7 @@ def _punctuated(cells: list[Cell]) -> list[Cell]:
     return found
 
 
-def _try(bitext: Bitext, guess: Guess) -> Try:
+def _try(bitext: Bitext, guess: Guess, earned: float) -> Try:
     text, note = guess.typed, ""
     if guess.points >= 0:  # Nonsense is slow to interpret, and there is nothing to say of it.
         answers = (guess.reference, *bitext.synonyms.get(guess.token, ()))
@@ -110,4 +117,14 @@ def _try(bitext: Bitext, guess: Guess) -> Try:
             note = _WHY_NOTHING.get(attempt.kind, "")
         elif attempt.had_typo:
             text, note = " ".join(attempt.words), f"You typed “{guess.typed}”"
-    return Try(guess, text, *_SYMBOL_AND_WORD[Feedback(guess.feedback)], note)
+    return Try(
+        guess, text, *_SYMBOL_AND_WORD[Feedback(guess.feedback)], note, _tally(guess, earned)
+    )
+
+
+def _tally(guess: Guess, earned: float) -> str:
+    if guess.feedback == Feedback.WRONG or not earned:
+        return ""
+    if not guess.points:
+        return "No better than before"
+    return f"{earned + guess.points:.0f} in all for this word"

@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 from comprehension import play
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.game import mark_guesses
-from comprehension.engine.rubric import Feedback
+from comprehension.engine.rubric import Earnings, Feedback
 from comprehension.insights.tallies import recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from lms import jobs
@@ -83,26 +83,23 @@ def _rescore_hits(sentence: Sentence, hits: Sequence[int]) -> None:
 
 
 def _marked_again(bitext: Bitext, guesses: QuerySet[Guess]) -> dict[_Stored, _Mark]:
-    """Once a word is right it would not have been asked again, so later tries at it score 0."""
     fields = "submission__hit", "submission", "pk", "token", "typed", *_Mark._fields
     rows = guesses.order_by("submission", "pk").values_list(*fields)
     stored = (_Stored._make([*row[:5], _Mark._make(row[5:])]) for row in rows)
-    marked, paid = {}, set()
-    for _, group in groupby(stored, key=lambda guess: guess.submission):
+    marked: dict[_Stored, _Mark] = {}
+    earnings: dict[int, Earnings] = defaultdict(Earnings)
+    for (hit, _), group in groupby(stored, key=lambda guess: (guess.hit, guess.submission)):
         one_round = list(group)
-        for guess, mark in zip(one_round, _marked(bitext, one_round), strict=True):
-            marked[guess] = mark._replace(points=0) if (guess.hit, guess.token) in paid else mark
-            if mark.feedback == Feedback.CORRECT:
-                paid.add((guess.hit, guess.token))
+        marked.update(zip(one_round, _marked(bitext, one_round, earnings[hit]), strict=True))
     return marked
 
 
-def _marked(bitext: Bitext, guesses: Sequence[_Stored]) -> list[_Mark]:
+def _marked(bitext: Bitext, guesses: Sequence[_Stored], earnings: Earnings) -> list[_Mark]:
     """A word that has lost its link keeps the reference that it was asked by, and costs nothing."""
     typed = {guess.token: guess.typed for guess in guesses if guess.token in bitext.boxes}
     fresh = {
         guess.token: _Mark(guess.reference, guess.normal, guess.feedback, guess.points)
-        for guess in mark_guesses(bitext, typed)
+        for guess in mark_guesses(bitext, typed, earnings)
     }
     return [fresh.get(g.token) or g.mark._replace(points=max(g.mark.points, 0)) for g in guesses]
 

@@ -10,7 +10,7 @@ from comprehension.engine.history import History
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.normalisation import BLANK, COPY, normalise
 from comprehension.engine.puzzle import Observed, puzzle_from
-from comprehension.engine.rubric import judge
+from comprehension.engine.rubric import Earnings, judge
 from language.lexicon import words_in
 from language.vectors import best_similarity
 
@@ -40,7 +40,7 @@ def test_the_rubric(token, guess, feedback, points):
 
 def marked(typed, reference, foreign="Wort", synonyms=()):
     links = " ".join(f"0-{n}" for n in range(len(reference.split())))
-    return mark_guesses(Bitext(foreign, reference, links, {0: synonyms}), {0: typed})[0]
+    return mark_guesses(Bitext(foreign, reference, links, {0: synonyms}), {0: typed}, Earnings())[0]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,21 @@ def test_a_close_guess_earns_ten_times_its_similarity():
     assert judge(BITEXT, {1: "puppy"})[1] == ("close", points)
 
 
+@pytest.mark.parametrize(("typed", "reference"), [("who", "where"), ("to go", "come")])
+def test_a_function_word_is_never_close(typed, reference):
+    assert best_similarity(typed.split()[-1:], [reference]) > 0.4
+    assert (marked(typed, reference).feedback, marked(typed, reference).points) == ("wrong", 0)
+    assert marked("a puppy", "dog").feedback == "close"
+
+
+@given(st.lists(st.sampled_from(["puppy", "cat", "dog", "gmt", "inflation", ""]), min_size=1))
+def test_a_word_earns_what_its_best_guess_is_worth_however_often_it_is_tried(tries):
+    earnings = Earnings()
+    paid = [mark_guesses(BITEXT, {1: typed}, earnings)[0].points for typed in tries]
+    best = max(0, *(judge(BITEXT, {1: typed})[1].points for typed in tries))
+    assert sum(points for points in paid if points > 0) == pytest.approx(best)
+
+
 def test_a_guess_with_negative_similarity_costs_a_point():
     assert best_similarity(["sept"], ["dog"]) > 0 > best_similarity(["gmt"], ["dog"])
     assert judge(BITEXT, {1: "gmt"})[1] == ("wrong", -1)
@@ -206,13 +221,13 @@ def test_normalisation(guess, normal):
 def test_an_illegal_move_changes_nothing(typed, message):
     sentence = MacaronicSentence.start(BITEXT)
     with pytest.raises(IllegalMove, match=message):
-        play_round(sentence, typed, "de", Random(0))
+        play_round(sentence, typed, "de", Random(0), Earnings())
     assert sentence == MacaronicSentence.start(BITEXT)
 
 
 def test_a_right_guess_stays_on_screen_and_becomes_context():
     sentence = MacaronicSentence.start(BITEXT)
-    played = play_round(sentence, {1: "Dog", 2: "says", 3: "bank"}, "de", Random(0))
+    played = play_round(sentence, {1: "Dog", 2: "says", 3: "bank"}, "de", Random(0), Earnings())
     assert [guess.normal for guess in played.guesses] == [BLANK, "dog", "says", "bank", BLANK]
     assert [clue.foreign for clue in played.clues] == ["Der"]
 

@@ -42,6 +42,16 @@ def test_each_verdict_has_a_symbol_and_a_word_and_earlier_ones_stay(client, hit,
     assert text_of(page, "[data-token='3']") == "Milch cream, milk ✗ wrong One answer, not a list"
 
 
+def test_a_near_miss_is_paid_once_and_the_right_answer_adds_the_rest(client, hit, no_clues):
+    send(client, hit, 1, ANSWERS | {2: "warm"})
+    again = text_of(send(client, hit, 2, {2: "warm"}), "[data-token='2']")
+    assert again.startswith("kalte warm ≈ close No better than before warm ≈ close +")
+    rest = 40 - Hit.objects.get().points
+    right = text_of(send(client, hit, 3, {2: "cold"}), "[data-token='2']")
+    assert right == f"kalte cold ✓ right +{rest:.0f} 10 in all for this word"
+    assert Hit.objects.get().points == 40
+
+
 def test_no_round_gives_away_an_answer_still_to_be_guessed(client, hit, sentence):
     sentence.synonyms = {"4": ["happily"]}
     sentence.save()

@@ -74,6 +74,18 @@ def test_a_word_is_paid_once_whichever_round_had_it_right(learner, sentence, mon
     assert Hit.objects.get().points == hit.points
 
 
+@pytest.mark.parametrize("links", ["0-0 1-1 2-2 3-3 4-4", "0-0 1-1 3-3 4-4"])
+def test_rescoring_pays_near_misses_as_play_did(learner, sentence, monkeypatch, links):
+    monkeypatch.setattr(MacaronicSentence, "reveal_clues", lambda *_: [])
+    hit = play.start_hit(learner)
+    for guesses in (RIGHT | {2: "warm"}, {2: "warm"}, {2: "cold"}):
+        play.submit(hit, hit.next_round, guesses)
+    points = list(Guess.objects.values_list("points"))
+    edit(links=links)
+    work()
+    assert (list(Guess.objects.values_list("points")), Hit.objects.get().points) == (points, 40)
+
+
 def test_a_word_that_is_typed_again_during_rescoring_is_paid_once(learner, sentence, monkeypatch):
     monkeypatch.setattr(MacaronicSentence, "reveal_clues", lambda *_: [])
     play.submit(play.start_hit(learner), 1, RIGHT | {4: "happily"})
