@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import MacaronicSentence, Piece
+from comprehension.engine.seams import closing_abbreviations
 from language.lexicon import words_in
 
 # With less than this share of foreign words, foreign order would only read as broken English.
@@ -14,8 +15,25 @@ def mixed(bitext: Bitext, kept: Collection[int]) -> list[Piece]:
     """`kept` are the numbers of the phrases that stay foreign. Their words are the boxes."""
     boxes = {token for number in kept for token in bitext.phrases[number].boxes}
     if boxes and len(boxes) >= _FOREIGN_ORDER_FROM * len(bitext.boxes):
-        translated = {n for n, p in enumerate(bitext.phrases) if p.boxes and n not in kept}
-        return MacaronicSentence(bitext, list(range(len(bitext.foreign))), translated).pieces()
+        return _in_foreign_order(bitext, kept)
+    return _in_english_order(bitext, kept, boxes)
+
+
+def _in_foreign_order(bitext: Bitext, kept: Collection[int]) -> list[Piece]:
+    translated = {n for n, p in enumerate(bitext.phrases) if p.boxes and n not in kept}
+    pieces = MacaronicSentence(bitext, list(range(len(bitext.foreign))), translated).pieces()
+    counterparts = {i: phrase.english for phrase in bitext.phrases for i in phrase.foreign}
+    stops = [
+        Piece("english", ".", i)
+        for i in closing_abbreviations(bitext.foreign, bitext.english, counterparts)
+        if bitext.phrase_of.get(i) in translated
+    ]
+    return sorted(pieces + stops, key=lambda piece: piece.token)
+
+
+def _in_english_order(bitext: Bitext, kept: Collection[int], boxes: set[int]) -> list[Piece]:
+    counterparts = {j: phrase.foreign for phrase in bitext.phrases for j in phrase.english}
+    stops = set(closing_abbreviations(bitext.english, bitext.foreign, counterparts))
     replaced = {j: bitext.phrases[n] for n in kept for j in bitext.phrases[n].english}
     pieces = []
     for j, text in enumerate(bitext.english):
@@ -26,6 +44,8 @@ def mixed(bitext: Bitext, kept: Collection[int]) -> list[Piece]:
                 Piece("box" if i in boxes else "foreign", bitext.foreign[i], i)
                 for i in phrase.foreign
             ]
+        if phrase and j in stops:
+            pieces.append(Piece("english", ".", -1))
     return pieces
 
 

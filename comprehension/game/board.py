@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from comprehension.engine.attempts import Kind, interpret
 from comprehension.engine.bitext import Bitext
-from comprehension.engine.macaronic import Clue, MacaronicSentence
+from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.prose import prose, spaces_before
 from comprehension.engine.rubric import Earnings, Feedback
+from comprehension.engine.seams import with_single_stops
 from comprehension.models import Guess
 from language.lexicon import words_in
 
@@ -71,7 +72,7 @@ def cells(
     changed = sentence.translated | (MacaronicSentence.start(bitext).movable - sentence.movable)
 
     found: list[Cell] = []
-    for token, run in groupby(sentence.pieces(), key=lambda piece: piece.token):
+    for token, run in groupby(_opening_marks_first(sentence), key=lambda piece: piece.token):
         pieces, own = list(run), by_word[token, bitext.foreign[token]]
         cell = Cell(pieces[0].kind, token, prose(piece.text for piece in pieces), tries=own)
         if cell.kind == "solved":
@@ -91,12 +92,20 @@ def cells(
     return _punctuated(found)
 
 
+def _opening_marks_first(sentence: MacaronicSentence) -> list[Piece]:
+    """A phrase that a clue moves to the front stays inside the quotation."""
+    first_word = next((i for i, text in enumerate(sentence.bitext.foreign) if words_in(text)), 0)
+    return sorted(sentence.pieces(), key=lambda piece: piece.token >= first_word)
+
+
 def _punctuated(cells: list[Cell]) -> list[Cell]:
     """A comma or a quotation mark must not wrap to a line of its own."""
-    spaces = [*spaces_before([cell.text for cell in cells]), True]
+    texts = with_single_stops([cell.text for cell in cells])
+    spaces = [*spaces_before(texts), True]
     found: list[Cell] = []
     waiting = ""
     for place, cell in enumerate(cells):
+        cell.text = texts[place]
         is_mark = not (words_in(cell.text) or cell.under)
         if is_mark and found and not (waiting or spaces[place]):
             found[-1].after += cell.text

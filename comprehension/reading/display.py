@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from comprehension.engine.mixing import mixed
 from comprehension.engine.prose import prose, spaces_before
+from comprehension.engine.seams import with_capitals, with_single_stops
 from comprehension.models import Sentence
 from comprehension.models.reading import Reading
-from language.lexicon import words_in
 
 # Of a sentence's place on the page, and a foreign token.
 _IsTold = Callable[[tuple[int, int]], bool]
@@ -34,7 +34,9 @@ def laid_out(
     for place, (sentence, kept) in enumerate(zip(sentences, plan, strict=True)):
         if sentence.starts_paragraph or not found:
             found.append([])
-        found[-1] += _as_sentence(list(_spans(sentence, place, kept, is_told)))
+        found[-1] += _as_sentence(
+            list(_spans(sentence, place, kept, is_told)), sentence.english.split()
+        )
     return found
 
 
@@ -59,11 +61,8 @@ def _spans(sentence: Sentence, place: int, kept: list[int], is_told: _IsTold) ->
             yield Span(prose(words), f"{place}-{box}", meaning)
 
 
-def _as_sentence(spans: list[Span]) -> Iterator[Span]:
-    """Spaced, and with a capital for whichever word has come first."""
-    texts = [span.text for span in spans]
-    first = next((n for n, text in enumerate(texts) if words_in(text)), 0)
-    texts[first] = texts[first][:1].upper() + texts[first][1:]
+def _as_sentence(spans: list[Span], english: list[str]) -> Iterator[Span]:
+    texts = with_capitals(with_single_stops([span.text for span in spans]), english)
     spaces = [True, *spaces_before(texts)[1:]]
     for span, text, has_space in zip(spans, texts, spaces, strict=True):
         yield span._replace(text=text, follows_space=has_space)
