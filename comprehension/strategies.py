@@ -1,5 +1,6 @@
 """A model version's weights and clusters, in a teacher's words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,14 +12,16 @@ import numpy as np
 from comprehension.apps import KIND
 from comprehension.engine.clusters import MIN_HITS, MIN_LEARNERS
 from comprehension.examples import learner_key
-from comprehension.insights.traits import CLUES, Trait
+from comprehension.insights.traits import WORDINGS, Trait
 from lms.models import Course, Learner, ModelVersion
 
 # In standard deviations of a guess's score. Below it, a difference is not worth a full bar.
-_LEAST_EFFECT = 0.1
+# So none under 0.1 is noticeable: that is about the error of an estimate from 100 guesses.
+_LEAST_EFFECT = 0.5
 # A group keeps its name until another trait is this many times as strong.
 _LOYALTY = 3
-_NOTICEABLE, _MARKED = 0.15, 0.5
+NOTICEABLE, _MARKED = 0.2, 0.5
+_ENOUGH_FOR_A_MEAN = 4
 
 
 class Standing(NamedTuple):
@@ -30,6 +33,7 @@ class Standing(NamedTuple):
 class Weight:
     feature: str
     label: str
+    is_mean: bool
     shared: float
     own: float
     # The mean of the learners' totals. In a small class the penalty keeps `shared` below it.
@@ -42,8 +46,13 @@ class Weight:
         return self.shared + self.own
 
     @property
+    def meaning(self) -> str:
+        return WORDINGS[self.feature].meaning
+
+    @property
     def standing(self) -> Standing:
-        if abs(self.lean) < _NOTICEABLE:
+        # A mean of several learners has less error than one learner's weight.
+        if abs(self.lean) < (NOTICEABLE / 2 if self.is_mean else NOTICEABLE):
             return Standing("", "typical")
         arrow, word = ("▲", "more") if self.lean > 0 else ("▼", "less")
         is_marked = abs(self.lean) >= _MARKED
@@ -87,7 +96,7 @@ class Strategies:
     @cached_property
     def groups(self) -> list[Group]:
         clusters = self._findings["clusters"]
-        weights = [self._weights(cluster["centre"]) for cluster in clusters]
+        weights = [self._weights(cluster["centre"], is_mean=True) for cluster in clusters]
         traits = _defining(weights, [cluster.get("earlier_name", "") for cluster in clusters])
         return [
             Group(id_, its, frozenset(keys), cluster["points_per_hit"], own, lambda: self._learners)
@@ -97,13 +106,18 @@ class Strategies:
         ]
 
     @property
+    def is_too_early(self) -> bool:
+        """Among so few, whoever differs at all would seem to stand out from "the class"."""
+        return len(self._regulars) < MIN_LEARNERS
+
+    @property
     def why_no_groups(self) -> str:
         if self._findings["clusters"]:
             return ""
-        if (count := len(self._findings["regulars"])) < MIN_LEARNERS:
+        if self.is_too_early:
             return (
                 f"Strategies show once {MIN_LEARNERS} learners have each finished {MIN_HITS} "
-                f"sentences. When the model last learned, {count} had."
+                f"sentences. When the model last learned, {len(self._regulars)} had."
             )
         return "These learners do not fall into distinct strategies."
 
@@ -122,18 +136,27 @@ class Strategies:
         """`Weight.lean`, by learner and feature. They must have weights of their own."""
         return self._leans([self._findings["personal"][learner_key(each.pk)] for each in learners])
 
+    def standouts(self, learners: Sequence[Learner]) -> dict[Trait, list[Learner]]:
+        """Those with a marked lean, each under their strongest. The commonest trait comes first."""
+        found = defaultdict(list)
+        for learner, leans in zip(learners, self.leans_of(learners), strict=True):
+            if abs(leans[number := np.abs(leans).argmax()]) >= _MARKED:
+                wording = WORDINGS[self._findings["features"][number]]
+                found[wording.more if leans[number] > 0 else wording.less].append(learner)
+        return dict(sorted(found.items(), key=lambda pair: -len(pair[1])))
+
     def mean_weights(self, learners: Sequence[Learner]) -> list[Weight]:
         own = [self._findings["personal"][learner_key(each.pk)] for each in learners]
-        return self._weights(np.mean(own, axis=0))
+        return self._weights(np.mean(own, axis=0), is_mean=len(own) >= _ENOUGH_FOR_A_MEAN)
 
     def _leans(self, own: Sequence[Any]) -> np.ndarray:
         return (np.array(own) - self._everyones.mean(axis=0)) * self._lean_scale
 
-    def _weights(self, own: Sequence[float]) -> list[Weight]:
+    def _weights(self, own: Sequence[float], is_mean: bool = False) -> list[Weight]:
         shared, mean = self._findings["shared"], self._everyones.mean(axis=0)
         numbers = np.array([shared, own, shared + mean, self._leans(own)]).T.tolist()
         return [
-            Weight(feature, CLUES[feature].label, *row)
+            Weight(feature, WORDINGS[feature].label, is_mean, *row)
             for feature, row in zip(self._findings["features"], numbers, strict=True)
         ]
 
@@ -179,7 +202,7 @@ def _traits(
 ) -> list[Trait]:
     strengths = {}
     for number, weight in enumerate(weights):
-        _, more, less = CLUES[weight.feature]
+        *_, more, less = WORDINGS[weight.feature]
         # A teacher can do more with what a group does than with what it does not.
         trait, strength = (more, weight.lean) if weight.lean > 0 else (less, -weight.lean / 3)
         # What another group does about as much does not set this one apart.

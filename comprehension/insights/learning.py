@@ -1,7 +1,9 @@
 """Has a course's model learn from new play by itself, since a teacher has no admin."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
+from math import ceil
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -20,6 +22,11 @@ _FEWEST_NEW_ROUNDS = 100
 _PAUSES = [timedelta(minutes=minutes) for minutes in (10, 10, 60, 6 * 60, 24 * 60)]
 
 
+class NextRun(NamedTuple):
+    rounds: int  # That have yet to be played.
+    not_before: datetime | None  # The end of the pause after the last run, if it is still to come.
+
+
 def learn_now(course: Course, by: User) -> Job:
     if wanting := rounds_wanting(course):
         raise ValidationError(f"There is too little play to learn from. Rounds to go: {wanting}.")
@@ -30,7 +37,7 @@ def learn_now(course: Course, by: User) -> Job:
 
 def learn_if_due(course: Course) -> None:
     predictor = Predictor.objects.of(course, KIND)
-    if not _is_resting(predictor) and _has_enough_new_play(course, predictor):
+    if not _is_resting(predictor) and not _new_rounds_wanting(course, predictor):
         training.retrain_automatically(predictor)
 
 
@@ -45,6 +52,11 @@ def latest_run(course: Course) -> Job | None:
     return Job.objects.filter(predictor__in=course.predictors.all(), kind=registry.TRAIN).first()
 
 
+def next_run(course: Course) -> NextRun:
+    predictor = Predictor.objects.of(course, KIND)
+    return NextRun(_new_rounds_wanting(course, predictor), _pause_end(_last_runs(predictor)))
+
+
 def rounds_wanting(course: Course) -> int:
     """How many more must be played before the model can first learn."""
     from comprehension.training import MIN_SUBMISSIONS
@@ -53,20 +65,29 @@ def rounds_wanting(course: Course) -> int:
 
 
 def _is_resting(predictor: Predictor) -> bool:
-    runs = list(predictor.jobs.filter(kind=registry.TRAIN)[: len(_PAUSES) - 1])
-    if not runs:
-        return False
+    runs = _last_runs(predictor)
+    return bool(runs and (runs[0].finished_at is None or _pause_end(runs)))
+
+
+def _last_runs(predictor: Predictor) -> list[Job]:
+    return list(predictor.jobs.filter(kind=registry.TRAIN)[: len(_PAUSES) - 1])
+
+
+def _pause_end(runs: list[Job]) -> datetime | None:
+    if not runs or runs[0].finished_at is None:
+        return None
     failures = len(list(takewhile(lambda run: run.state == Job.State.FAILED, runs)))
-    ended = runs[0].finished_at
-    return ended is None or timezone.now() < ended + _PAUSES[failures]
+    end = runs[0].finished_at + _PAUSES[failures]
+    return end if timezone.now() < end else None
 
 
-def _has_enough_new_play(course: Course, predictor: Predictor) -> bool:
+def _new_rounds_wanting(course: Course, predictor: Predictor) -> int:
     newest = predictor.versions.values_list("metrics", flat=True).first()
     if newest is None:
-        return not rounds_wanting(course)
+        return rounds_wanting(course)
     learned = newest.get("submissions", 0)
-    return _rounds_played(course) - learned >= max(_FEWEST_NEW_ROUNDS, _GROWTH * learned)
+    due_at = learned + max(_FEWEST_NEW_ROUNDS, ceil(_GROWTH * learned))
+    return max(due_at - _rounds_played(course), 0)
 
 
 def _rounds_played(course: Course) -> int:

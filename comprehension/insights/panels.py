@@ -8,10 +8,10 @@ from django.utils.dateformat import format as format_date
 from comprehension.apps import EVALUATE_JOB, KIND
 from comprehension.engine.clusters import MIN_HITS
 from comprehension.evaluation_tables import STAR, plots, tables
-from comprehension.insights import past_hits, progress
+from comprehension.insights import learning, past_hits, progress
 from comprehension.insights.explorer import explore
 from comprehension.insights.heat_map import SHADES, heat_map
-from comprehension.insights.vocabulary import FADING, SHAKY, counted, vocabulary_of
+from comprehension.insights.vocabulary import counted, vocabulary_of
 from comprehension.models import Evaluation, Hit
 from comprehension.strategies import Strategies, live_strategies
 from lms.cohorts import Cohort
@@ -59,7 +59,11 @@ def class_strategies(cohort: Cohort) -> dict[str, Any]:
     context: dict[str, Any] = {"cohort": cohort, "min_hits": MIN_HITS, "shades": SHADES}
     if strategies := live_strategies(cohort.course):
         learners = list(cohort.learners.only("course", "name", "external_id"))
-        context |= {"strategies": strategies, "map": heat_map(strategies, learners)}
+        context |= {
+            "strategies": strategies,
+            "map": heat_map(strategies, learners),
+            "next_run": learning.next_run(cohort.course),
+        }
     return context
 
 
@@ -80,7 +84,7 @@ def one_learner(request: HttpRequest, learner: Learner) -> Panel:
         "min_hits": MIN_HITS,
         "stages": counted(words),
         "word_count": len(words),
-        "to_revise": [word for word in words if word.stage in (FADING, SHAKY)][:_WORDS_TO_REVISE],
+        "to_revise": [word for word in words if word.is_worth_revising][:_WORDS_TO_REVISE],
         "past_hits": past_hits.with_rounds(past_hits.played_by(learner)[:_HITS_SHOWN]),
     }
     return Panel("comprehension/insights/learner.html", context)
@@ -121,9 +125,13 @@ def _own_progress(learner: Learner) -> dict[str, Any] | None:
 
 
 def _own_strategy(strategies: Strategies, learner: Learner) -> dict[str, Any]:
+    is_regular = strategies.is_regular(learner)
     return {
         "weights": strategies.weights_of(learner),
         "group": strategies.group_of(learner),
-        "is_regular": strategies.is_regular(learner),
+        "trait": next(iter(strategies.standouts([learner])), None) if is_regular else None,
+        "is_regular": is_regular,
+        "is_too_early": strategies.is_too_early,
+        "next_run": learning.next_run(learner.course),
         "why_no_groups": strategies.why_no_groups,
     }

@@ -8,16 +8,18 @@ class Trait(NamedTuple):
     advice: str
 
 
-class ClueWording(NamedTuple):
+class Wording(NamedTuple):
     label: str
+    meaning: str
     # Of learners who lean on it more than the class does, and less.
     more: Trait
     less: Trait
 
 
-CLUES = {
-    "orthographic": ClueWording(
+WORDINGS = {
+    "orthographic": Wording(
         "Spelling",
+        "They guess an English word that is spelt like the foreign one.",
         Trait(
             "relies on spelling",
             "They pick the English word that looks most alike, so false friends catch them. "
@@ -29,8 +31,9 @@ CLUES = {
             "Show them the regular spelling changes between the two languages.",
         ),
     ),
-    "pronunciation": ClueWording(
+    "pronunciation": Wording(
         "Sound",
+        "They guess an English word that sounds like the foreign one.",
         Trait(
             "relies on sound",
             "They pick the English word that sounds most alike. "
@@ -42,8 +45,9 @@ CLUES = {
             "Have them say a new word aloud before they guess.",
         ),
     ),
-    "positive_history": ClueWording(
+    "positive_history": Wording(
         "Earlier right answers",
+        "They give a word the answer that was right in an earlier sentence.",
         Trait(
             "remembers words",
             "A word that they get right stays with them. "
@@ -55,8 +59,9 @@ CLUES = {
             "Short, frequent sessions on the same texts should suit them better than new ones.",
         ),
     ),
-    "negative_history": ClueWording(
+    "negative_history": Wording(
         "Wrong guesses just made",
+        "They avoid a guess that has just been marked wrong in this sentence.",
         Trait(
             "learns from mistakes",
             "They drop a wrong guess at once, so quick feedback works for them. "
@@ -68,8 +73,9 @@ CLUES = {
             "Check that they understand the feedback, and ask them for a second idea.",
         ),
     ),
-    "revealed": ClueWording(
+    "revealed": Wording(
         "Earlier clues",
+        "They use a translation that a clue, or a click while reading, showed them.",
         Trait(
             "learns from clues",
             "They remember translations that they were shown. "
@@ -81,8 +87,9 @@ CLUES = {
             "Have them note each revealed word and recall it a little later.",
         ),
     ),
-    "pmi": ClueWording(
+    "pmi": Wording(
         "Topic of the sentence",
+        "They guess words that often go with the others in the sentence.",
         Trait(
             "relies on the topic",
             "They guess from what the sentence is about, so they get the gist and blur the detail. "
@@ -94,8 +101,9 @@ CLUES = {
             "Talk about a text's title before they read, and have them predict its words.",
         ),
     ),
-    "pmi1": ClueWording(
+    "pmi1": Wording(
         "Neighbouring words",
+        "They guess a word that often stands right next to its neighbours.",
         Trait(
             "relies on neighbouring words",
             "They guess from the words on either side, so a foreign word order can mislead them. "
@@ -107,8 +115,9 @@ CLUES = {
             "Gap-fill exercises will make them use the words on either side.",
         ),
     ),
-    "language_model": ClueWording(
+    "language_model": Wording(
         "What fits the sentence",
+        "They guess whatever would make the sentence good English.",
         Trait(
             "guesses what fits",
             "They fill a gap with whatever makes good English, and may not look at the word. "
@@ -120,8 +129,9 @@ CLUES = {
             "Have them read their whole translation back before they check it.",
         ),
     ),
-    "frequency": ClueWording(
+    "frequency": Wording(
         "Common words",
+        "They guess everyday English words rather than rare ones.",
         Trait(
             "sticks to common words",
             "They fall back on safe, everyday words. "
@@ -133,8 +143,9 @@ CLUES = {
             "Remind them that the plain meaning is usually the right one.",
         ),
     ),
-    "reference": ClueWording(
+    "reference": Wording(
         "Words already known",
+        "They get a word right when nothing else here explains it.",
         Trait(
             "knows many words already",
             "They get words right that nothing gave away. They are ready for harder texts.",
@@ -145,8 +156,9 @@ CLUES = {
             "Teach a text's commonest words before they read it.",
         ),
     ),
-    "copy": ClueWording(
+    "copy": Wording(
         "Copying the word",
+        "They type the foreign word back unchanged.",
         Trait(
             "copies the foreign word",
             "They type the foreign word back, which may mean that they are stuck. "
@@ -158,8 +170,9 @@ CLUES = {
             "Point out that names and borrowed words often stay as they are.",
         ),
     ),
-    "blank": ClueWording(
+    "blank": Wording(
         "Leaving blanks",
+        "They leave a box empty rather than guess.",
         Trait(
             "leaves blanks",
             "They would rather say nothing than be wrong. "

@@ -10,7 +10,7 @@ from django.utils import timezone
 from comprehension.models.insights import WordTally
 from comprehension.reading.clicks import asked_for
 from language.lemmas import lemmas
-from language.lexicon import bare
+from language.lexicon import bare, is_function_word, words_in
 from lms.models import Learner
 
 # A word that was right once fades after this long. Each further right answer doubles it.
@@ -40,6 +40,11 @@ class Entry:
     right: int
     met_at: datetime
     stage: Stage
+
+    @property
+    def is_worth_revising(self) -> bool:
+        is_small = all(map(is_function_word, words_in(" ".join(self.meanings))))
+        return self.stage in (FADING, SHAKY) and not is_small
 
 
 class _Form(NamedTuple):

@@ -1,14 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from comprehension.apps import KIND
-from comprehension.engine.model import ComprehensionModel
-from comprehension.engine.stored import FORMAT_VERSION, to_stored
-from lms import model_files
-from lms.model_files import StoredModel
-from lms.models import Job, ModelFile, Predictor
+from lms.models import Job
 from tests.browser.inspection import inspect
-from tests.comprehension.insights.playing import enrol, let_days_pass, play_through
+from tests.comprehension.insights.playing import enrol, let_days_pass, plant, play_through
 
 pytestmark = pytest.mark.servers
 
@@ -28,20 +23,7 @@ def plant_strategies(course, learners):
             for n, (letter, centre) in enumerate(centres.items())
         ],
     }
-    predictor = Predictor.objects.of(course, KIND)
-    stored = StoredModel(*to_stored(ComprehensionModel.untrained()))
-    data = model_files.pack(stored)
-    predictor.live = predictor.versions.create(
-        number=1,
-        preset="full",
-        format_version=FORMAT_VERSION,
-        checksum=model_files.checksum(data),
-        resources={},
-        metrics={},
-        findings=findings,
-    )
-    ModelFile.objects.create(version=predictor.live, data=data)
-    predictor.save()
+    plant(course, findings)
 
 
 def test_a_teacher_goes_from_the_class_to_one_guess(visit, course, instructor, learner, sentence):
@@ -62,7 +44,11 @@ def test_a_teacher_goes_from_the_class_to_one_guess(visit, course, instructor, l
     plant_strategies(course, learners)
     Job.objects.update(state=Job.State.SUCCEEDED)
     expect(page.get_by_role("heading", name="Relies on sound")).to_be_visible(timeout=15_000)
+    page.get_by_text("What each row means").click()
     inspect(page, "understanding")
+    page.locator('.stripes a[title="Learner One"]').first.click(position={"x": 2, "y": 2})
+    expect(page.get_by_role("heading", level=1)).to_have_text("Learner One")
+    page.go_back()
 
     page.get_by_role("link", name="3 learners with strategy A").click()
     inspect(page, "strategy")

@@ -113,7 +113,7 @@ def test_the_heat_map_has_a_stripe_for_each_regular_of_the_chosen_group(course, 
     assert blocks.keys() == {"Relies on spelling", "Relies on sound"}
     spelling, sound, *_ = blocks["Relies on spelling"].cells
     assert (spelling.mean.standing.sign, sound.mean.standing.sign[0]) == ("▲▲", "▼")
-    assert sorted((who[-3:], shade[:4]) for who, shade in spelling.stripes) == [
+    assert sorted((band.who[-3:], shade[:4]) for band, shade in spelling.stripes) == [
         ("001", "more"),
         ("005", "more"),
     ]

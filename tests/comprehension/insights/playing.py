@@ -6,9 +6,15 @@ from django.db.models import F
 from django.utils import timezone
 
 from comprehension import play
+from comprehension.apps import KIND
+from comprehension.engine.model import ComprehensionModel
+from comprehension.engine.stored import FORMAT_VERSION, to_stored
 from comprehension.insights.tallies import recount
 from comprehension.models import Submission
 from comprehension.models.insights import DayTally
+from lms import model_files
+from lms.model_files import StoredModel
+from lms.models import ModelFile, Predictor
 
 TOKENS = {"trinkt": 1, "kalte": 2, "milch": 3, "gern": 4}
 RIGHT = {"trinkt": "drinks", "kalte": "cold", "milch": "milk", "gern": "gladly"}
@@ -39,3 +45,21 @@ def tally(learner, right, tries=100, days_ago=0, rounds=50):
     DayTally.objects.create(
         learner=learner, day=day, rounds=rounds, sentences=tries // 5, tries=tries, right=right
     )
+
+
+def plant(course, findings):
+    """A live version with these findings, in place of training."""
+    predictor = Predictor.objects.of(course, KIND)
+    stored = StoredModel(*to_stored(ComprehensionModel.untrained()))
+    data = model_files.pack(stored)
+    predictor.live = predictor.versions.create(
+        number=1,
+        preset="full",
+        format_version=FORMAT_VERSION,
+        checksum=model_files.checksum(data),
+        resources={},
+        metrics={},
+        findings=findings,
+    )
+    ModelFile.objects.create(version=predictor.live, data=data)
+    predictor.save()

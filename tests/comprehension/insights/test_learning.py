@@ -14,6 +14,7 @@ from tests.comprehension.insights.playing import play_through, tally
 from tests.helpers import signed_in
 
 PAGE, UPDATE = "/courses/german/understanding/", "/courses/german/understanding/update/"
+PAUSE = timedelta(minutes=10)
 
 
 def waiting():
@@ -26,7 +27,7 @@ def end_run(state, minutes_ago):
     )
 
 
-def add_version(course, submissions, preset="full", live=True):
+def add_version(course, submissions, preset="full", live=True, findings=None):
     predictor = Predictor.objects.of(course, KIND)
     version = predictor.versions.create(
         number=predictor.versions.count() + 1,
@@ -34,7 +35,7 @@ def add_version(course, submissions, preset="full", live=True):
         format_version=2,
         resources={},
         metrics={"submissions": submissions},
-        findings={},
+        findings=findings or {},
     )
     if live:
         Predictor.objects.filter(pk=predictor.pk).update(live=version)
@@ -71,6 +72,19 @@ def test_it_learns_again_when_play_has_grown(course, played, learned, enough):
     add_version(course, learned)
     assert not is_due_at(enough - 1)
     assert is_due_at(enough)
+
+
+def test_the_page_says_when_it_will_learn_next(course, instructor, played):
+    def page():
+        return signed_in(instructor).get(PAGE).text
+
+    assert is_due_at(24)
+    end_run("succeeded", minutes_ago=4)
+    add_version(course, 24, findings={"regulars": [], "clusters": []})
+    DayTally.objects.update(rounds=119)
+    assert page().count("It learns again after 5 more rounds") == 2  # Also where it is too early.
+    assert not is_due_at(124)
+    assert f"soon after {timezone.localtime(Job.objects.get().finished_at + PAUSE):%H:%M}" in page()
 
 
 def test_a_rollback_stands_until_enough_is_new_since_the_newest_version(course, played):

@@ -88,6 +88,14 @@ def test_words_are_learned_and_fade_more_slowly_with_practice(learner, sentence,
     assert ("kalte" in page, "trinkt" in page) == (True, False)
 
 
+def test_a_small_word_is_not_worth_revising(learner, sentence, instructor):
+    Sentence.objects.update(english="Anna drinks the milk gladly .")
+    play.submit(play.start_hit(learner), 1, {1: "drinks", 2: "the", 3: "milk", 4: "gladly"})
+    let_days_pass(learner, 10)
+    to_revise = signed_in(instructor).get(LEARNER).context["to_revise"]
+    assert {entry.forms[0] for entry in to_revise} == {"trinkt", "Milch", "gern"}
+
+
 def test_asking_for_a_word_while_reading_is_a_miss_until_it_is_right_again(learner, sentence):
     def stages():
         return {entry.forms[0]: entry.stage.title for entry in vocabulary_of(learner)}
