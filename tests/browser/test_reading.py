@@ -28,7 +28,7 @@ def test_a_learner_reads_and_a_teacher_sees_how_hard_it_is(visit, course, learne
     page = visit(instructor, f"/courses/german/texts/{text.pk}/difficulty/")
     expect(page.get_by_text("waiting to start")).to_be_visible()
     run_forecasts()
-    expect(page.get_by_role("link", name="Learner One")).to_be_visible()
+    expect(page.get_by_role("link", name="Learner One", exact=True)).to_be_visible()
     inspect(page, "text-difficulty")
 
     page.get_by_role("link", name="Preview for Learner One").click()

@@ -17,8 +17,8 @@ MUSEUM = Sentence(
 )
 TRAIN = Sentence(
     foreign="Er kam um 9 Uhr an . „ Wo ist Dr. Meier ? “",
-    english='He arrived at 9 a.m. " Where is Doc. Meier ? "',
-    links="0-0 1-1 5-1 2-2 3-3 4-4 8-6 9-7 10-8 11-9",
+    english="He arrived at 9 a.m. Where is Doc. Meier ?",
+    links="0-0 1-1 5-1 2-2 3-3 4-4 8-5 9-6 10-7 11-8",
 )
 KEY = Sentence(
     foreign="Er verlor den Schlüssel , und sie lachte .",
@@ -41,7 +41,7 @@ def read(sentence, kept):
     [
         (MUSEUM, "Wo sie", '"Wo is the museum?" sie asked.'),
         (MUSEUM, "ist das fragte sie", "„Where ist das Museum?“, fragte sie."),
-        (TRAIN, "Uhr Wo Dr.", 'He arrived at 9 Uhr. "Wo is Dr. Meier?"'),
+        (TRAIN, "Uhr Wo Dr.", "He arrived at 9 Uhr. Wo is Dr. Meier?"),
         (TRAIN, "Er kam um Wo ist", "Er kam um 9 a.m. an. „Wo ist Doc. Meier?“"),
         (KEY, "sie", "He lost the key. Und sie laughed."),
         (KEY, "Er verlor den Schlüssel lachte", "Er verlor den Schlüssel, she lachte."),
