@@ -24,14 +24,6 @@ def closing_abbreviations(
                 yield place
 
 
-def with_single_stops(texts: Sequence[str]) -> list[str]:
-    """An abbreviation gives its dot up to a full stop that follows."""
-    return [
-        text.removesuffix(".") if following == "." and words_in(text) else text
-        for text, following in zip(texts, [*texts[1:], ""], strict=False)
-    ]
-
-
 def with_capitals(texts: Sequence[str], english: Sequence[str]) -> list[str]:
     """Whichever word now begins a sentence gets a capital. A "She" that no longer does loses it."""
     openers = {english[place] for place in _beginnings(english)}

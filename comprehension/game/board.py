@@ -9,9 +9,8 @@ from typing import NamedTuple
 from comprehension.engine.attempts import Kind, interpret
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.prose import prose, spaces_before
+from comprehension.engine.prose import prose, spaces_before, with_single_stops
 from comprehension.engine.rubric import Earnings, Feedback
-from comprehension.engine.seams import with_single_stops
 from comprehension.models import Guess
 from language.lexicon import words_in
 
@@ -100,8 +99,8 @@ def _opening_marks_first(sentence: MacaronicSentence) -> list[Piece]:
 
 def _punctuated(cells: list[Cell]) -> list[Cell]:
     """A comma or a quotation mark must not wrap to a line of its own."""
-    texts = with_single_stops([cell.text for cell in cells])
-    spaces = [*spaces_before(texts), True]
+    texts = [cell.text for cell in cells]
+    spaces, texts = [*spaces_before(texts), True], with_single_stops(texts)
     found: list[Cell] = []
     waiting = ""
     for place, cell in enumerate(cells):

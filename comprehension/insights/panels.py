@@ -58,7 +58,7 @@ def class_progress(request: HttpRequest, cohort: Cohort) -> Panel | None:
 def class_strategies(cohort: Cohort) -> dict[str, Any]:
     context: dict[str, Any] = {"cohort": cohort, "min_hits": MIN_HITS, "shades": SHADES}
     if strategies := live_strategies(cohort.course):
-        learners = list(cohort.learners.only("course", "name", "external_id"))
+        learners = list(cohort.learners.only("course", "name", "external_id", "told_apart_by"))
         context |= {
             "strategies": strategies,
             "map": heat_map(strategies, learners),

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from comprehension.engine.mixing import mixed
-from comprehension.engine.prose import prose, spaces_before
-from comprehension.engine.seams import with_capitals, with_single_stops
+from comprehension.engine.prose import prose, spaces_before, with_single_stops
+from comprehension.engine.seams import with_capitals
 from comprehension.models import Sentence
 from comprehension.models.reading import Reading
 
@@ -62,7 +62,7 @@ def _spans(sentence: Sentence, place: int, kept: list[int], is_told: _IsTold) ->
 
 
 def _as_sentence(spans: list[Span], english: list[str]) -> Iterator[Span]:
-    texts = with_capitals(with_single_stops([span.text for span in spans]), english)
+    texts = with_capitals([span.text for span in spans], english)
     spaces = [True, *spaces_before(texts)[1:]]
-    for span, text, has_space in zip(spans, texts, spaces, strict=True):
+    for span, text, has_space in zip(spans, with_single_stops(texts), spaces, strict=True):
         yield span._replace(text=text, follows_space=has_space)

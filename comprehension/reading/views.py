@@ -87,12 +87,17 @@ def click_or_finish(request: HttpRequest, slug: str, reading_id: int) -> HttpRes
 def preview(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     course = taught_course(request, slug)
     text = get_object_or_404(course.texts, pk=text_id)
-    learners = Cohort(course).learners.only("course", "name", "external_id")
+    learners = Cohort(course).learners.only("course", "name", "external_id", "told_apart_by")
     by_id, chosen = {each.external_id: each for each in learners}, request.GET.get("learner")
     if chosen and chosen not in by_id:
         raise Http404
     learner = by_id[chosen] if chosen else None
-    context = {"course": course, "text": text, "learners": learners, "learner": learner}
+    context: dict[str, object] = {
+        "course": course,
+        "text": text,
+        "learners": learners,
+        "learner": learner,
+    }
     if all_pages := pages.pages_of(text):
         page = page_of(request, all_pages, size=1)
         sentences = list(text.sentences.filter(pk__in=page[0]))
