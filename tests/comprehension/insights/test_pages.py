@@ -20,9 +20,12 @@ OVERVIEW, _, LEARNER, WORDS, HISTORY = PAGES
 
 
 def test_only_the_courses_teachers_see_its_pages(learner, instructor, outsider):
-    for user, status in ((instructor, 200), (outsider, 404), (learner.user, 404)):
+    for user, status in ((instructor, 200), (outsider, 404)):
         client = signed_in(user)
         assert {client.get(page).status_code for page in PAGES} == {status}
+    client = signed_in(learner.user)
+    assert client.get(OVERVIEW).url == "/"
+    assert {client.get(page).status_code for page in PAGES if page != OVERVIEW} == {404}
 
 
 def test_more_play_takes_no_more_queries(course, learner, sentence, instructor):
