@@ -60,7 +60,9 @@ def _quotes(tokens: Sequence[str], marks: frozenset[str]) -> dict[int, bool]:
         # A quotation from an earlier sentence ends as in: must go , " he said
         is_attributed = n == 0 and _parts_clauses(tokens, place)
         is_unpaired = not any(_ends_speech(tokens, other) for other in later)
-        closes = is_apostrophe or _ends_speech(tokens, place) or (is_attributed and is_unpaired)
+        begins_pair = (len(places) - n) % 2 == 0 and tokens[place + 1][:1].isupper()
+        is_final = _ends_speech(tokens, place) and not begins_pair
+        closes = is_apostrophe or is_final or (is_attributed and is_unpaired)
         is_open = place == 0 or bool(_OPENING.fullmatch(mark)) or not (is_open or closes)
         opens[place] = is_open
     return opens

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at, key_words
+from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at
 from comprehension.engine.bitext import Bitext
-from language.lexicon import distinct_words, is_function_word, words_in
+from language.lexicon import distinct_words, words_in
 from language.spelling import american, is_common
 
 FULL_POINTS = 10
@@ -67,8 +67,7 @@ def judge(bitext: Bitext, guesses: Mapping[int, str]) -> dict[int, Verdict]:
             return Verdict(Feedback.WRONG, 0)
         if times_guessed[words[token]] > 1 or any(map(is_nonsense, attempt.words)):
             return Verdict(Feedback.WRONG, -1)
-        # The vectors of the commonest words are near those of almost anything.
-        if attempt.similarity < CLOSE_SIMILARITY or is_function_word(key_words(attempt.words)[-1]):
+        if attempt.similarity < CLOSE_SIMILARITY:
             is_far_off = attempt.similarity < 0 and not attempt.had_typo
             return Verdict(Feedback.WRONG, -1 if is_far_off else 0)
         return Verdict(Feedback.CLOSE, round(FULL_POINTS * attempt.similarity, 2))

@@ -167,13 +167,6 @@ def test_a_close_guess_earns_ten_times_its_similarity():
     assert judge(BITEXT, {1: "puppy"})[1] == ("close", points)
 
 
-@pytest.mark.parametrize(("typed", "reference"), [("who", "where"), ("to go", "come")])
-def test_a_function_word_is_never_close(typed, reference):
-    assert best_similarity(typed.split()[-1:], [reference]) > 0.4
-    assert (marked(typed, reference).feedback, marked(typed, reference).points) == ("wrong", 0)
-    assert marked("a puppy", "dog").feedback == "close"
-
-
 @given(st.lists(st.sampled_from(["puppy", "cat", "dog", "gmt", "inflation", ""]), min_size=1))
 def test_a_word_earns_what_its_best_guess_is_worth_however_often_it_is_tried(tries):
     earnings = Earnings()

@@ -20,6 +20,7 @@ from comprehension.engine.tokens import tokenise
         "The boys' dog isn't Hans’ dog.",
         "Ein- und Ausgang, E-Mail - alles da.",
         "Bei -5,5° fährt er 30 km/h [sic], also 10% weniger...",
+        'It rained. “Where?” "Here."',
         "¿Cuesta $5? ¡No!",
         "我喜欢茶。",
     ],
