@@ -32,7 +32,10 @@ def postgres_url():
             subprocess.run(line, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "--auth=trust", "--username=lingauge", "--encoding=UTF8", "--no-sync")
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -F"
+        # Autovacuum cannot see a test's uncommitted rows. It would tell the planner that full
+        # tables are empty, and a join of four could then take many minutes.
+        settings = "-c autovacuum=off -c statement_timeout=120s"
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -F {settings}"
         run("pg_ctl", "--wait", "--log", f"{folder}/log", "--options", options, "start")
         yield f"postgres://lingauge@127.0.0.1:{port}/postgres"
         run("pg_ctl", "--mode=immediate", "stop")
