@@ -127,5 +127,5 @@ def store_rounds(rounds: Sequence[tuple[Hit, int, datetime, Round]]) -> list[Sub
         for submission, (*_, played) in zip(submissions, rounds, strict=True)
         for guess in played.guesses
     )
-    count_rounds([(hit, played) for hit, *_, played in rounds])
+    count_rounds([hit for hit, *_ in rounds])
     return submissions

@@ -11,6 +11,6 @@ def needing_attention(cohort: Cohort) -> list[tuple[Learner, list[str]]]:
     concerns = defaultdict(list)
     for concern in chain.from_iterable(registry.call(registry.Hook.CONCERNS, cohort)):
         concerns[concern.learner].append(concern)
-    learners = [learner for learner in cohort.learners if learner.pk in concerns]
+    learners = list(cohort.learners.filter(pk__in=concerns))
     learners.sort(key=lambda learner: -sum(each.urgency for each in concerns[learner.pk]))
     return [(learner, [each.reason for each in concerns[learner.pk]]) for learner in learners]

@@ -27,9 +27,9 @@ class Cohort:
         present = self.course.learners.filter(is_active=True)
         return present.filter(groups=self.group) if self.group else present
 
-    def includes(self, path: str = "learner") -> Q:
-        """Filters rows that lead to a learner by `path`, such as `hit__learner`."""
-        return Q(**{f"{path}__in": self.learners.values("pk")})
+    def includes(self) -> Q:
+        """Filters rows by their `learner`."""
+        return Q(learner__in=self.learners.values("pk"))
 
     @property
     def query(self) -> str:

@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from lms import registry
-from lms.models import Job, Predictor
+from lms.models import Course, Job, Predictor
 
 logger = logging.getLogger(__name__)
 
@@ -79,6 +79,10 @@ def enqueue_unless_failing(kind: str, predictor: Predictor, part: int = 0) -> Jo
     if predictor.jobs.filter(failed, kind=kind, part=part).exists():
         return None
     return enqueue(kind, predictor, part=part)
+
+
+def newest_job(course: Course, kind: str, part: int = 0) -> Job | None:
+    return Job.objects.filter(predictor__in=course.predictors.all(), kind=kind, part=part).first()
 
 
 def run(job_id: int, watch: Report | None = None) -> bool:

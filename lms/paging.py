@@ -13,6 +13,5 @@ def page_of(
     request: HttpRequest,
     rows: Sequence[T] | QuerySet[Any, T],
     size: int = ROWS_A_PAGE,
-    parameter: str = "page",
 ) -> Page[T]:
-    return Paginator(rows, size).get_page(request.GET.get(parameter))
+    return Paginator(rows, size).get_page(request.GET.get("page"))

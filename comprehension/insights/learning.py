@@ -48,10 +48,6 @@ def catch_up() -> None:
             learn_if_due(course)
 
 
-def latest_run(course: Course) -> Job | None:
-    return Job.objects.filter(predictor__in=course.predictors.all(), kind=registry.TRAIN).first()
-
-
 def next_run(course: Course) -> NextRun:
     predictor = Predictor.objects.of(course, KIND)
     return NextRun(_new_rounds_wanting(course, predictor), _pause_end(_last_runs(predictor)))

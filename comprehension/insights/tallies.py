@@ -6,13 +6,13 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from comprehension.engine.game import Round
 from comprehension.insights import counting
 from comprehension.insights.counting import Played
 from comprehension.insights.learning import learn_if_due
 from comprehension.models import FirstGuess, Guess, Hit, Submission
 from comprehension.models.insights import DayTally, WordTally
 from language.lexicon import bare
+from lms.locks import lock_learners
 from lms.models import Learner
 
 _LEARNERS_AT_ONCE = 50
@@ -25,13 +25,14 @@ _TABLES: list[tuple[Any, Any, Callable[..., set[Any]]]] = [
 ]
 
 
-def count_rounds(rounds: Sequence[tuple[Hit, Round]]) -> None:
-    """Call it in the transaction that stored them. Play that comes in bulk starts no training."""
-    if len(rounds) != 1:
-        recount({hit.learner_id for hit, _ in rounds})
+def count_rounds(hits: Sequence[Hit]) -> None:
+    """Give each round's HIT, in the transaction that stored it. Bulk play starts no training."""
+    if len(hits) != 1:
+        recount({hit.learner_id for hit in hits})
         return
-    [(hit, _)] = rounds
-    _lock([hit.learner_id])
+    [hit] = hits
+    # Or two of one learner's HITs, submitted at once, would each add to the same old tally.
+    lock_learners(hit.learner_id)
     guesses = _read(Submission.objects.filter(hit=hit, round=hit.rounds_played))
     words = {bare(guess.foreign) for guess in guesses}
     for table, row, fold in _TABLES:
@@ -46,7 +47,7 @@ def recount(learner_ids: Collection[int]) -> None:
     """Rebuild all that is derived from these learners' stored guesses."""
     for learners in _in_batches(sorted(learner_ids), _LEARNERS_AT_ONCE):
         with transaction.atomic():
-            _lock(learners)
+            lock_learners(*learners)
             guesses = _read(Submission.objects.filter(hit__learner__in=learners))
             for table, row, fold in _TABLES:
                 stored = _stored(table.objects.filter(learner__in=learners), row)
@@ -69,12 +70,6 @@ def before_merge(kept: Learner, duplicate: Learner) -> None:
 
 def after_merge(kept: Learner) -> None:
     recount([kept.pk])
-
-
-def _lock(learners: Sequence[int]) -> None:
-    """Or two of one learner's HITs, submitted at once, would each add to the same old tally."""
-    rows = Learner.objects.filter(pk__in=learners).order_by("pk")
-    list(rows.select_for_update(no_key=True).values_list("pk"))
 
 
 def _read(submissions: QuerySet[Submission]) -> list[Played]:

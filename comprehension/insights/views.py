@@ -11,9 +11,11 @@ from comprehension.insights.vocabulary import STAGES, counted, vocabulary_of
 from comprehension.strategies import live_strategies
 from lms.access import instructed_course, may_change, taught_course
 from lms.cohorts import Cohort
+from lms.jobs import newest_job
 from lms.models import Learner
 from lms.pages import refusals_told, user_of
 from lms.paging import page_of
+from lms.registry import TRAIN
 
 _WORDS_A_PAGE = 10
 _HITS_A_PAGE = 15
@@ -30,7 +32,7 @@ def understanding(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "words": hard_words.explained(cohort, list(page)),
         "fewest_learners": hard_words.FEWEST_LEARNERS,
-        "job": learning.latest_run(course),
+        "job": newest_job(course, TRAIN),
         "rounds_wanting": learning.rounds_wanting(course),
         "may_change": may_change(request, course),
     }

@@ -19,6 +19,7 @@ from comprehension.models.texts import Wording
 from comprehension.texts.registration import RESCORE_JOB
 from language.lexicon import bare
 from lms import jobs
+from lms.locks import lock_course
 from lms.models import Course, Predictor
 
 _REVISED = (
@@ -34,7 +35,7 @@ Meaning = tuple[str, str]
 def editing(course: Course) -> Iterator[None]:
     """A transaction in which nobody else changes the course's texts. Fetch sentences inside it."""
     with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        lock_course(course)
         yield
 
 

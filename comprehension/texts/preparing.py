@@ -29,10 +29,6 @@ def request_links(text: Text, sentences: QuerySet[Sentence]) -> None:
             jobs.enqueue(LINK_JOB, Predictor.objects.of(text.course, KIND), part=text.pk)
 
 
-def newest_job(course: Course, kind: str, part: int = 0) -> Job | None:
-    return Job.objects.filter(predictor__in=course.predictors.all(), kind=kind, part=part).first()
-
-
 def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
     course = Course.objects.get(pk=job.predictor.object_id)
     waiting = Sentence.objects.filter(text=job.part, awaits_links=True)

@@ -9,10 +9,10 @@ from django.db.models.functions import Coalesce
 from comprehension.engine.prose import as_written
 from comprehension.models import Report, Sentence, Text
 from comprehension.models.texts import Doubt
-from comprehension.texts.preparing import newest_job
 from comprehension.texts.registration import LINK_JOB, RESCORE_JOB
 from comprehension.texts.synonyms import reporters_guesses
 from language.lexicon import words_in
+from lms.jobs import newest_job
 from lms.models import Course, Job
 
 _NOTES_SHOWN = 5

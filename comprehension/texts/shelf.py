@@ -10,8 +10,9 @@ from django.utils.text import Truncator
 from comprehension.engine.prose import as_written
 from comprehension.models import Sentence, Text
 from comprehension.texts import editions
-from comprehension.texts.preparing import newest_job, request_links
+from comprehension.texts.preparing import request_links
 from comprehension.texts.registration import LINK_JOB
+from lms.jobs import newest_job
 from lms.models import Course
 
 _LONGEST_TITLE = 200

@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from essays.models import Assignment
-from essays.writing.handing_in import clean_text, lock_work_of
+from essays.writing.handing_in import clean_text
+from lms.locks import lock_learners
 from lms.models import Learner
 
 # Well above an essay's limit, so that a text which is refused as too long is still kept.
@@ -38,7 +39,7 @@ def save_draft(
     text = clean_text(text)
     if len(text) > LONGEST_DRAFT:
         raise ValidationError(f"A draft may have at most {LONGEST_DRAFT:,} characters.")
-    lock_work_of(learner.pk)
+    lock_learners(learner.pk)
     if digest(current_text(assignment, learner)) in (base, digest(text)):
         _write(assignment, learner, text)
         return Saved(digest(text))
@@ -53,7 +54,7 @@ def save_draft(
 @transaction.atomic
 def switch_to(assignment: Assignment, learner: Learner, text: str) -> None:
     """Put a text in the editor. A different draft that was there is set aside."""
-    lock_work_of(learner.pk)
+    lock_learners(learner.pk)
     for draft in assignment.drafts.filter(learner=learner):
         if not draft.text.strip() or digest(draft.text) == digest(text):
             draft.delete()

@@ -14,6 +14,7 @@ from essays.models.essays import EssayQuerySet
 from essays.models.writing import EssayVersion
 from essays.queueing import request_analysis
 from essays.writing import dates
+from lms.locks import lock_learners
 from lms.models import Learner
 
 
@@ -32,7 +33,7 @@ class Outcome(StrEnum):
 def hand_in(essay: Essay) -> Essay:
     """Save a new essay and queue its analysis, which leads on to scoring."""
     # Makes the second of two requests fail its validation, not the database's constraint.
-    lock_work_of(essay.learner_id)
+    lock_learners(essay.learner_id)
     essay.full_clean()
     _save(essay)
     return essay
@@ -54,7 +55,7 @@ def store_essay(
     `is_late` is an LMS's word. Without it the dates judge `handed_in_at`, and with neither the
     essay is not late: the time of an import says nothing of when it was written.
     """
-    lock_work_of(learner.pk)
+    lock_learners(learner.pk)
     text = clean_text(text).strip()
     essays = Essay.objects.filter(assignment=assignment, learner=learner)
     essay = essays.select_for_update().first()
@@ -81,12 +82,6 @@ def store_essay(
     _save(essay)
     _as_version(essay, stored_by=by, **(file_fields(original) if original else {})).save()
     return essay, outcome
-
-
-def lock_work_of(*learner_ids: int) -> None:
-    """Until the transaction ends, nobody else changes these learners' essays or drafts."""
-    rows = Learner.objects.filter(pk__in=learner_ids).order_by("pk")
-    list(rows.select_for_update(no_key=True).values_list("pk"))
 
 
 def forget_results(essays: EssayQuerySet) -> None:

@@ -7,13 +7,14 @@ from essays.models import Assignment, Essay
 from essays.models.results import Comment
 from essays.models.writing import EssayVersion
 from essays.queueing import request_scores
-from essays.writing.handing_in import keep_current_version, lock_work_of
+from essays.writing.handing_in import keep_current_version
+from lms.locks import lock_learners
 from lms.models import Learner
 
 
 @transaction.atomic
 def before_merge(kept: Learner, duplicate: Learner) -> None:
-    lock_work_of(kept.pk, duplicate.pk)
+    lock_learners(kept.pk, duplicate.pk)
     shared = duplicate.essays.filter(assignment__in=kept.essays.values("assignment"))
     for assignment in Assignment.objects.filter(essays__in=shared):
         pair = assignment.essays.filter(learner__in=[kept, duplicate])

@@ -10,9 +10,10 @@ from essays.models.results import Comment
 from essays.models.writing import EssayVersion
 from essays.queueing import request_scores
 from essays.writing.dates import judge_lateness
-from essays.writing.handing_in import hand_in, lock_work_of, versions_of
+from essays.writing.handing_in import hand_in, versions_of
 from essays.writing.merging import absorb
 from lms.imports.people import CANVAS, moodle_kind
+from lms.locks import lock_learners
 from lms.models import Learner
 from lms.models.imports import Alias
 
@@ -33,7 +34,7 @@ def reassign(essay: Essay, learner: Learner) -> Moved:
     assignment = essay.assignment
     if learner.course_id != assignment.course_id:
         raise ValidationError({"learner": "They are not in this course."})
-    lock_work_of(essay.learner_id, learner.pk)
+    lock_learners(essay.learner_id, learner.pk)
     if assignment.essays.filter(learner=learner).exists():
         raise ValidationError({"learner": f"{learner} already has an essay here."})
     if not Essay.objects.filter(pk=essay.pk, learner=essay.learner_id).update(learner=learner):
@@ -82,7 +83,7 @@ def is_by(version: EssayVersion, learner: Learner) -> bool:
 
 def _take_from_learners(essays: list[Essay], seen: str) -> None:
     """Leave the essays with nobody. Each must be given away or deleted before the commit."""
-    lock_work_of(*(essay.learner_id for essay in essays))
+    lock_learners(*(essay.learner_id for essay in essays))
     rows = essays[0].assignment.essays.only("assignment", "learner", "version")
     # All of them, in the order in which releasing and `judge_lateness` lock them.
     stored = {row.pk: row for row in rows.select_for_update(no_key=True).order_by("pk")}

@@ -10,7 +10,7 @@ from essays.models import Assignment
 from essays.models.assignments import check_order
 from essays.models.writing import GroupDates
 from essays.writing.dates import dates_for, judge_lateness
-from essays.writing.handing_in import lock_work_of
+from lms.locks import lock_learners
 from lms.models import Learner
 
 
@@ -36,7 +36,7 @@ def check_group_dates(assignment: Assignment) -> None:
 @transaction.atomic
 def set_extension(assignment: Assignment, learner: Learner, due_at: datetime | None) -> None:
     """None takes the learner's extension away."""
-    lock_work_of(learner.pk)
+    lock_learners(learner.pk)
     assignment.extensions.filter(learner=learner).delete()
     if due_at:
         usual = dates_for(assignment, learner)

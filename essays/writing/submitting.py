@@ -7,9 +7,10 @@ from django.utils import timezone
 from essays.models import Assignment, Essay, validate_text
 from essays.models.writing import Upload
 from essays.writing import drafts
-from essays.writing.handing_in import Original, clean_text, file_fields, lock_work_of, store_essay
+from essays.writing.handing_in import Original, clean_text, file_fields, store_essay
 from essays.writing.tasks import State, tasks_of
 from lms.documents import extract_text
+from lms.locks import lock_learners
 from lms.models import Learner
 
 MOST_VERSIONS = 50
@@ -19,7 +20,7 @@ MOST_VERSIONS = 50
 def submit(
     assignment: Assignment, learner: Learner, text: str, original: Original | None = None
 ) -> Essay:
-    lock_work_of(learner.pk)
+    lock_learners(learner.pk)
     _check_open(assignment, learner)
     validate_text(clean_text(text).strip())
     essay, _ = store_essay(

@@ -13,9 +13,9 @@ from django.http import FileResponse
 from django.utils import timezone
 
 from lms.imports.plans import Importer
+from lms.locks import lock_course
 from lms.models import Course
 from lms.models.imports import Upload, UploadedBytes
-from lms.people.learners import take_turns
 
 KEPT_FOR = timedelta(days=1)
 GONE = "That upload has been imported, cancelled or kept for a day, and is no longer here."
@@ -57,7 +57,7 @@ def apply(
     """Do what the preview with this fingerprint showed, or nothing."""
     try:
         with transaction.atomic():
-            take_turns(upload.course)
+            lock_course(upload.course)
             _hold(upload)
             importer = importer_for(upload)
             plan = importer.plan()

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from lms import registry
+from lms.locks import lock_course
 from lms.models import Course, Group, Learner
 from lms.registry import Hook
 
@@ -22,7 +23,7 @@ def new_external_id() -> str:
 def add_learner(
     course: Course, name: str, email: str = "", groups: Iterable[Group] = ()
 ) -> Learner:
-    take_turns(course)
+    lock_course(course)
     if course.learners.filter(name=name, email__iexact=email).exists():
         raise ValidationError(
             f"{name} is already in the course, or has left it. "
@@ -60,14 +61,9 @@ def delete_group(group: Group) -> None:
 @transaction.atomic
 def name_group(group: Group, name: str) -> Group:
     """Saves a new group, or renames one."""
-    take_turns(group.course)
+    lock_course(group.course)
     if group.course.groups.filter(name=name).exclude(pk=group.pk).exists():
         raise ValidationError({"name": "The course already has a group with this name."})
     group.name = name
     group.save()
     return group
-
-
-def take_turns(course: Course) -> None:
-    """Of two requests that add learners or groups, the second sees what the first has stored."""
-    Course.objects.select_for_update(no_key=True).get(pk=course.pk)

@@ -11,7 +11,7 @@ from essays.writing.forms.fields import MomentField
 from essays.writing.forms.scales import ScaleFields
 from essays.writing.scales import add_scale
 from essays.writing.slugs import free_slug
-from lms.models import Course
+from lms.locks import lock_course
 
 _READY_SCALES: dict[str, tuple[str, dict[str, Any]]] = {
     "new-20": ("Out of 20", {"minimum": 0, "maximum": 20}),
@@ -67,7 +67,7 @@ class AssignmentForm(ScaleFields):
     @transaction.atomic
     def save(self) -> Assignment:
         assignment, course = self.assignment, self.assignment.course
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)  # Against a double click.
+        lock_course(course)  # Against a double click.
         title = self.cleaned_data["title"]
         if title != assignment.title and course.assignments.filter(title=title).exists():
             raise ValidationError({"title": "The course already has an essay with this title."})
