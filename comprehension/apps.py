@@ -29,5 +29,11 @@ class ComprehensionConfig(AppConfig):
         )
         registry.add(Hook.BEFORE_MERGE, "comprehension.merging.settle_open_hits")
         registry.add(Hook.WARM_UP, "comprehension.predictions.warm_up")
+        registry.add(Hook.EXPORT_LEARNER, "comprehension.personal_data.export")
+        registry.add(Hook.BEFORE_ERASE, "comprehension.personal_data.before_erasing")
+        registry.add(Hook.COPY_COURSE, "comprehension.copying.copy_texts")
+        for kind in ("game", "text"):
+            registry.ACTIVITY_KINDS[kind] = f"comprehension.activities.{kind.upper()}"
+            registry.RESULT_SOURCES[kind] = f"comprehension.goals.{kind.upper()}"
         for part in (texts, game, reading, insights):
             part.register()

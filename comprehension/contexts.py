@@ -59,12 +59,12 @@ def request_readings(course: Course, sentences: Iterable[Gapped], *, at_once: bo
 
 
 def read_on_worker(job: Job, report: jobs.Report) -> Callable[[], None]:
-    course = Course.objects.get(pk=job.predictor.object_id)
+    course = job.subject
     read_waiting(course, report, _MOST_PER_JOB)
 
     def queue_the_rest() -> None:
         if _waiting(course).exists():
-            jobs.enqueue(CONTEXT_JOB, job.predictor)
+            jobs.enqueue(CONTEXT_JOB, job.model)
 
     return queue_the_rest
 

@@ -41,7 +41,7 @@ def evaluate_course(
 
 def evaluate_versions(job: Job, report: Report) -> Callable[[], None]:
     """The newest version and the live one. Any between them were replaced before their turn."""
-    predictor = job.predictor
+    predictor = job.model
     course = Course.objects.get(pk=predictor.object_id)
     waiting = predictor.versions.filter(
         Q(pk__in=predictor.versions.values("pk")[:1]) | Q(pk=predictor.live_id),

@@ -26,7 +26,7 @@ APPRAISAL_VERSION = 1
 
 def analyse_batch(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
     report(STAGE, 0)
-    batch = Essay.objects.filter(assignment__scale=job.predictor.object_id, pk__in=ids_in(job.part))
+    batch = Essay.objects.filter(assignment__scale=job.model.object_id, pk__in=ids_in(job.part))
     essays = batch.filter(pk__in=unanalysed(batch)).select_related("assignment", "storedanalysis")
     read = list(essays.order_by("pk"))
     rows, faults = _analyse_sparing_the_rest(read)

@@ -31,7 +31,7 @@ class _Basis(NamedTuple):
 
 
 def score(job: Job, report: jobs.Report) -> Callable[[], None]:
-    predictor = job.predictor
+    predictor = job.model
     model, fault = _live_model(predictor)
     version = predictor.live if model else None
     held_out = _held_out(version) if version else {}

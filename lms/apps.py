@@ -9,8 +9,9 @@ class LmsConfig(AppConfig):
         from lms import registry
         from lms.imports import registration as imports
         from lms.people import registration as people
+        from lms.personal_data import registration as personal_data
 
         registry.JOBS[registry.TRAIN] = registry.JobKind("lms.training.train", queue="training")
         registry.TABS.append(registry.Tab(10, "Overview", "course", ("",)))
-        for part in (people, imports):
+        for part in (people, imports, personal_data):
             part.register()

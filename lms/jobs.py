@@ -50,7 +50,7 @@ class _Superseded(Exception):
 
 def enqueue(
     kind: str,
-    predictor: Predictor,
+    owner: Predictor | Course,
     *,
     part: int = 0,
     by: User | None = None,
@@ -62,7 +62,8 @@ def enqueue(
         # The lock stops a worker claiming the twin before the caller's own changes are visible.
         job, created = Job.objects.select_for_update().get_or_create(
             kind=kind,
-            predictor=predictor,
+            predictor=owner if isinstance(owner, Predictor) else None,
+            course=owner if isinstance(owner, Course) else None,
             part=part,
             state=Job.State.QUEUED,
             defaults={"arguments": arguments, "created_by": by},
@@ -72,17 +73,18 @@ def enqueue(
     return job
 
 
-def enqueue_unless_failing(kind: str, predictor: Predictor, part: int = 0) -> Job | None:
+def enqueue_unless_failing(kind: str, owner: Predictor | Course, part: int = 0) -> Job | None:
     """For work that any request may ask for. A lasting fault must not fail a job for each one."""
     recently = timezone.now() - RETRY_AFTER
     failed = Q(state=Job.State.FAILED, finished_at__gt=recently)
-    if predictor.jobs.filter(failed, kind=kind, part=part).exists():
+    if owner.jobs.filter(failed, kind=kind, part=part).exists():
         return None
-    return enqueue(kind, predictor, part=part)
+    return enqueue(kind, owner, part=part)
 
 
 def newest_job(course: Course, kind: str, part: int = 0) -> Job | None:
-    return Job.objects.filter(predictor__in=course.predictors.all(), kind=kind, part=part).first()
+    own = Q(predictor__in=course.predictors.all()) | Q(course=course)
+    return Job.objects.filter(own, kind=kind, part=part).first()
 
 
 def run(job_id: int, watch: Report | None = None) -> bool:
@@ -115,7 +117,9 @@ def run(job_id: int, watch: Report | None = None) -> bool:
         logger.exception("%s failed.", job)
         _fail(mine, f"{type(error).__name__}: {error}")
     # Its twin could not be claimed while this one ran.
-    twins = Job.objects.filter(kind=job.kind, predictor=job.predictor_id, part=job.part)
+    twins = Job.objects.filter(
+        kind=job.kind, predictor=job.predictor_id, course=job.course_id, part=job.part
+    )
     for twin in twins.filter(state=Job.State.QUEUED):
         _send(twin)
     return True
@@ -208,7 +212,7 @@ def _fail(jobs: QuerySet[Job], cause: str) -> None:
 
 def _queue_next(job: Job) -> None:
     if (kind := registry.JOBS.get(job.kind)) and kind.then:
-        enqueue(kind.then, job.predictor)
+        enqueue(kind.then, job.owner)
 
 
 def _reporter(mine: QuerySet[Job], watch: Report | None) -> Report:

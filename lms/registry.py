@@ -12,9 +12,13 @@ from django.db.models import Model
 from django.utils.module_loading import import_string
 
 TRAIN = "train"
-QUEUES = ("training", "analysis", "scoring")
-# The queues that each worker of `serve` takes from. Both analyse, so that batches run side by side.
-WORKERS = {"training": ("training", "analysis"), "scoring": ("scoring", "analysis")}
+QUEUES = ("training", "analysis", "lms", "scoring")
+# The queues that each worker of `serve` takes from. Two analyse, so that batches run side by side.
+WORKERS = {
+    "training": ("training", "analysis"),
+    "scoring": ("scoring", "analysis"),
+    "lms": ("lms",),  # An LMS that hangs must not hold up scoring, nor training a grade.
+}
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,16 @@ class Hook(Enum):
     BEFORE_MERGE = auto()
     # (kept learner) -> None. Mends what was derived from the rows of the two.
     AFTER_MERGE = auto()
+    # (learner) -> dict of JSON by section: everything that the app stores about them.
+    EXPORT_LEARNER = auto()
+    # (learner) -> list of Predictor that may have learned from them. Their rows go next.
+    BEFORE_ERASE = auto()
+    # (source course, new course) -> {(activity kind, ID): the copy's ID}. Never learners' work.
+    COPY_COURSE = auto()
+    # (course, activity kind, learner IDs) -> None. What a gradebook should hold may have changed.
+    RESULTS_CHANGED = auto()
+    # () -> None. Every few seconds: queues work whose time has come.
+    SWEEP = auto()
     # () -> None. Loads what a first request would otherwise wait for.
     WARM_UP = auto()
     # () -> None. Queues work that nothing else will ask for, such as what an upgrade calls for.
@@ -98,6 +112,10 @@ class Tab(NamedTuple):
 TABS: list[Tab] = []
 JOBS: dict[str, JobKind] = {}
 MODEL_KINDS: dict[str, ModelKind] = {}
+# What an LMS can link to, by kind: a `lms.activities.ActivityKind`.
+ACTIVITY_KINDS: dict[str, str] = {}
+# What each kind can tell a gradebook: a `lms.results.ResultSource`.
+RESULT_SOURCES: dict[str, str] = {}
 _HOOKS: dict[Hook, list[str]] = defaultdict(list)
 
 

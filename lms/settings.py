@@ -6,6 +6,7 @@ import django_stubs_ext
 import environ
 
 from lms.admin_theme import UNFOLD  # noqa: F401
+from lms.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from lms.home import home_folder, private_file, stored_secret_key
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's classes.
@@ -44,6 +45,7 @@ CELERY_BROKER_URL = (
 
 INSTALLED_APPS = [
     "lms",
+    "lms.lti",
     "comprehension",
     "essays",
     "sample",
@@ -54,6 +56,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_filters",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -100,34 +103,6 @@ FORMAT_MODULE_PATH = "lms.formats"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Serves from the packages, so there is no collectstatic step.
-
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["lms.api.authentication.ApiKeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["lms.api.authentication.HasApiKey"],
-    "DEFAULT_PAGINATION_CLASS": "lms.api.pagination.Pages",
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "lms.api.errors.handle",
-    "COERCE_DECIMAL_TO_STRING": False,
-    "TEST_REQUEST_DEFAULT_FORMAT": "json",
-}
-SPECTACULAR_SETTINGS = {
-    "TITLE": "Lingauge API",
-    "DESCRIPTION": "What each learner will understand, and how well each one writes.",
-    "VERSION": "1",
-    "COMPONENT_SPLIT_REQUEST": True,
-    "SCHEMA_PATH_PREFIX": r"/api/v1(/courses/\{slug\}(?=/.))?",
-    "SERVE_AUTHENTICATION": [],
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
-    "ENUM_NAME_OVERRIDES": {
-        "PieceKindEnum": "comprehension.api.serializers.PIECE_KINDS",
-        "ClueKindEnum": "comprehension.api.serializers.CLUE_KINDS",
-    },
-}
 
 LOGGING = {
     "version": 1,

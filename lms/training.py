@@ -89,7 +89,7 @@ def make_live(version: ModelVersion) -> None:
 
 
 def train(job: Job, report: jobs.Report) -> Callable[[], None]:
-    predictor = job.predictor
+    predictor = job.model
     trainer = trainer_for(predictor.kind)
     preset = job.arguments.get("preset") or (
         predictor.live.preset if predictor.live else trainer.default_preset

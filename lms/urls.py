@@ -19,6 +19,7 @@ urlpatterns = [
     path("courses/<slug:slug>/", include(in_course)),
     path("", include("lms.people.urls")),
     path("", include("lms.imports.urls")),
+    path("", include("lms.lti.urls")),
     path("api/v1/", include("lms.api.urls")),
     path("admin/", admin.site.urls),
 ]

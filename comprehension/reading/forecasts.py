@@ -48,7 +48,7 @@ def forecast(job: Job, report: jobs.Report) -> Callable[[], None]:
     text = Text.objects.filter(pk=job.part).first()
     if text is None or not (sample := sample_of(text)):
         return lambda: None
-    basis, version = _basis(text, sample, job.predictor), usable_version(text.course)
+    basis, version = _basis(text, sample, job.model), usable_version(text.course)
     learners, made = list(Cohort(text.course).learners), []
     for done, learner in enumerate(learners):
         report("Trying the text on each learner's model", done / len(learners))

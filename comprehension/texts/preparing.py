@@ -30,7 +30,7 @@ def request_links(text: Text, sentences: QuerySet[Sentence]) -> None:
 
 
 def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
-    course = Course.objects.get(pk=job.predictor.object_id)
+    course = job.subject
     waiting = Sentence.objects.filter(text=job.part, awaits_links=True)
     sentences = list(waiting)
     # No learner meets a model's translation before the teacher could look at it.

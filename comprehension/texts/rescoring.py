@@ -41,7 +41,7 @@ class _Stored(NamedTuple):
 
 def rescore(job: Job, report: jobs.Report) -> Callable[[], None]:
     """Each batch is saved by itself, and doing one twice changes nothing."""
-    sentences = list(Sentence.objects.filter(text__course=job.predictor.object_id).unmarked())
+    sentences = list(Sentence.objects.filter(text__course=job.model.object_id).unmarked())
     learners: set[int] = set()
     for done, sentence in enumerate(sentences):
         hits = list(sentence.hits.order_by("pk").values_list("pk", "learner"))

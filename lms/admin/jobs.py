@@ -9,15 +9,15 @@ from lms.models import Job
 
 @admin.register(Job)
 class JobAdmin(RecordAdmin):
-    list_display = ["__str__", "predictor", "state", "created_at", "finished_at", "error"]
+    list_display = ["__str__", "owner", "state", "created_at", "finished_at", "error"]
     list_filter = ["state", "kind"]
-    list_select_related = ["predictor"]
-    fields = ["kind", "predictor", "arguments", "created_by", "created_at"]
+    list_select_related = ["predictor", "course"]
+    fields = ["kind", "owner", "arguments", "created_by", "created_at"]
 
     def panels(self, request: HttpRequest, obj: Job) -> list[str]:
         context = {
             "job": obj,
             "figures": obj.version and training.figures_of(obj.version),
-            "subject_url": subject_url(obj.predictor.subject),
+            "subject_url": subject_url(obj.subject),
         }
         return [render_to_string("admin/lms/job.html", context, request)]

@@ -7,6 +7,7 @@ in_course: list[URLPattern | URLResolver] = [
     path("", views.CourseDetail.as_view()),
     path("learners/", views.LearnerList.as_view()),
     path("learners/<str:id>/", views.LearnerDetail.as_view()),
+    path("", include("lms.personal_data.api")),
     path("", include("comprehension.api.urls")),
     path("", include("essays.api.urls")),
 ]

@@ -11,6 +11,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.urls import reverse
 
+from lms.models.tracking import Tracked, TrackedQuerySet
 from lms.models.versions import Predictor
 
 validate_language = RegexValidator(
@@ -28,7 +29,7 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError("Give a time zone such as Europe/Berlin.")
 
 
-class CourseQuerySet(models.QuerySet["Course"]):
+class CourseQuerySet(TrackedQuerySet["Course"]):
     def taught_by(self, user: User | AnonymousUser) -> Self:
         """The courses whose dashboards the user may read."""
         if user.is_staff and user.has_perms(["lms.view_course", "lms.view_learner"]):
@@ -39,7 +40,7 @@ class CourseQuerySet(models.QuerySet["Course"]):
         return self.filter(instructors=user) if isinstance(user, User) else self.none()
 
 
-class Course(models.Model):
+class Course(Tracked):
     slug = models.SlugField(unique=True, help_text="Names the course in addresses and commands.")
     title = models.CharField(max_length=200)
     language = models.CharField(
@@ -57,6 +58,8 @@ class Course(models.Model):
         settings.AUTH_USER_MODEL, blank=True, related_name="courses_taught"
     )
     is_sample = models.BooleanField(default=False, editable=False)
+    # An earlier term. Its work can be read, exported and erased, and nothing else.
+    archived_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     predictors = GenericRelation(Predictor)
 
@@ -76,11 +79,13 @@ class Course(models.Model):
         return self.learners.filter(is_simulated=True).exists()
 
 
-class Group(models.Model):
+class Group(Tracked):
     """Some of a course's learners, such as one of two classes."""
 
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="groups")
     name = models.CharField(max_length=200)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -100,7 +105,7 @@ def shown_name(name: str, external_id: str, told_apart_by: str) -> str:
     return f"{name} ({told_apart_by})" if told_apart_by else name or external_id
 
 
-class LearnerQuerySet(models.QuerySet["Learner"]):
+class LearnerQuerySet(TrackedQuerySet["Learner"]):
     def tell_namesakes_apart(self) -> None:
         """Call it on a course's learners after changing names other than by `save`."""
         fields = (
@@ -120,7 +125,7 @@ class LearnerQuerySet(models.QuerySet["Learner"]):
                 Learner.objects.filter(pk=pk).update(told_apart_by=wanted)
 
 
-class Learner(models.Model):
+class Learner(Tracked):
     """One person's enrolment in one course."""
 
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="learners")
@@ -160,6 +165,8 @@ class Learner(models.Model):
         help_text="The account that they sign in with, if they use this site directly.",
     )
     is_simulated = models.BooleanField("simulated", default=False, editable=False)
+    # A teacher trying the course as a student. No ranking, dashboard or model counts them.
+    is_trial = models.BooleanField("test student", default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LearnerQuerySet.as_manager()

@@ -107,6 +107,7 @@ class Site:
             close_old_connections()
             tidy_embedded_broker()
             jobs.sweep(patience)
+            registry.call(registry.Hook.SWEEP)
             if self._last_sweep - self._last_catch_up > jobs.RETRY_AFTER.total_seconds():
                 self._last_catch_up = self._last_sweep
                 registry.call(registry.Hook.CATCH_UP)

@@ -1,0 +1,1 @@
+"""Lingauge as an LTI 1.3 Advantage tool."""

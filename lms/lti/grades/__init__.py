@@ -1,0 +1,1 @@
+"""Returns grades to an LMS through an outbox."""

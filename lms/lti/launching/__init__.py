@@ -1,0 +1,1 @@
+"""Signs people in from an LMS, inside its frame or in a tab."""

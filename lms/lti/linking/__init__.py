@@ -1,0 +1,1 @@
+"""Ties the links of an LMS to activities, through deep linking and course copies."""

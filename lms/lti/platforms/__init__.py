@@ -1,0 +1,1 @@
+"""Registering an LMS, our keys, calls to its services, and its roster."""
