@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 
@@ -45,3 +47,60 @@ class Context(models.Model):
     @property
     def platform(self) -> Platform:
         return self.deployment.platform
+
+
+class Role(models.TextChoices):
+    INSTRUCTOR = "instructor"
+    LEARNER = "learner"
+    TEST_STUDENT = "test student"
+    NONE = "none"
+
+
+class Membership(models.Model):
+    """What the LMS last said that someone is in a course."""
+
+    context = models.ForeignKey(Context, on_delete=models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+    launched_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["context", "person"], name="one_membership_per_person")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.person}: {self.role}"
+
+    def launched_since(self, time: datetime) -> bool:
+        return self.launched_at is not None and self.launched_at >= time
+
+
+class UsedNonce(models.Model):
+    """Only a launch that a platform signed adds one, and it goes when its login has expired."""
+
+    nonce = models.CharField(max_length=64, primary_key=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.nonce
+
+
+class FailedLaunch(models.Model):
+    """One cause of failure at one platform. Repeats within an hour are counted, not added."""
+
+    reference = models.CharField(max_length=12, unique=True)
+    platform = models.ForeignKey(
+        Platform, null=True, on_delete=models.CASCADE, related_name="failed_launches"
+    )
+    cause = models.CharField(max_length=1000)
+    times = models.PositiveIntegerField(default=1)
+    first_at = models.DateTimeField("first seen")
+    last_at = models.DateTimeField("last seen")
+
+    class Meta:
+        ordering = ["-last_at"]
+        verbose_name_plural = "failed launches"
+
+    def __str__(self) -> str:
+        return self.reference
