@@ -47,6 +47,8 @@ class Hook(Enum):
     # (request, learner) -> Panel, for instructors and staff; for the learner themselves.
     LEARNER_PANEL = auto()
     OWN_PANEL = auto()
+    # (request, LTI context) -> Panel, on the tab of a course that has an LMS.
+    LMS_PANEL = auto()
     # (request, model version) -> Panel, for staff.
     VERSION_PANEL = auto()
     # (course, learners) -> list of Column, for one page of the table of the class.
@@ -107,6 +109,7 @@ class Tab(NamedTuple):
     title: str
     url: str  # The name of a URL that takes the course's slug.
     sections: tuple[str, ...]  # The first parts of the paths below the course that belong to it.
+    shown_if: str = ""  # (course) -> bool, for a tab that only some courses have.
 
 
 TABS: list[Tab] = []

@@ -3,6 +3,7 @@
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.module_loading import import_string
 
 from lms import registry
 
@@ -16,6 +17,7 @@ def course_tabs(context: template.RequestContext) -> list[tuple[str, str, bool]]
     return [
         (tab.title, reverse(tab.url, args=[course.slug]) + _query(context), section in tab.sections)
         for tab in sorted(registry.TABS)
+        if not tab.shown_if or import_string(tab.shown_if)(course)
     ]
 
 
