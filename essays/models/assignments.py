@@ -9,7 +9,9 @@ from essays.engine.parsing import MAX_ESSAY_CHARACTERS, why_too_long
 from essays.models.scales import Scale
 from lms.models import Course
 from lms.models.courses import validate_language
+from lms.models.tracking import Tracked, TrackedQuerySet
 
+MOST_WORDS = 10_000
 ENGLISH = r"^eng?(-|$)"
 MARKED_BY_HAND = (
     "The models are for English, so an assignment in another language is marked by hand. "
@@ -17,12 +19,17 @@ MARKED_BY_HAND = (
 )
 
 
+def validate_year(moment: datetime) -> None:
+    if not 2000 <= moment.year <= 2100:
+        raise ValidationError("Give a year from 2000 to 2100.")
+
+
 def check_order(opens_at: datetime | None, due_at: datetime | None) -> None:
     if opens_at and due_at and due_at <= opens_at:
         raise ValidationError({"due_at": "The due date must come after the opening date."})
 
 
-class Assignment(models.Model):
+class Assignment(Tracked):
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="assignments")
     slug = models.SlugField()
     title = models.CharField(max_length=200)
@@ -46,6 +53,8 @@ class Assignment(models.Model):
     due_at = models.DateTimeField("due", null=True, blank=True)
     accepts_late = models.BooleanField("accept late work", default=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -10,6 +10,7 @@ from essays.engine.parsing import why_too_long
 from essays.models.assignments import ENGLISH, Assignment
 from language.lexicon import words_in
 from lms.models import Learner
+from lms.models.tracking import Tracked, TrackedQuerySet
 
 
 def validate_text(text: str) -> None:
@@ -19,7 +20,7 @@ def validate_text(text: str) -> None:
         raise ValidationError("The essay has no words.")
 
 
-class EssayQuerySet(models.QuerySet["Essay"]):
+class EssayQuerySet(TrackedQuerySet["Essay"]):
     def with_results(self) -> Self:
         related = self.select_related("learner", "mark", "score__version", "appraisal")
         return related.defer(
@@ -36,12 +37,22 @@ class EssayQuerySet(models.QuerySet["Essay"]):
 
     def held(self, versions: Mapping[int, int]) -> set[int]:
         """The IDs of those still in English and at these versions, until the transaction ends."""
-        rows = self.in_english().select_related("assignment")
-        locked = rows.only("version", "assignment__language").select_for_update(no_key=True)
-        return {row.pk for row in locked.order_by("pk") if row.version == versions.get(row.pk)}
+        self.lock()
+        rows = self.in_english().values_list("pk", "version")
+        return {pk for pk, version in rows if version == versions.get(pk)}
+
+    def lock(self) -> None:
+        """Make their other writers wait. Always in one order, so that two cannot deadlock."""
+        rows = Essay.objects.filter(pk__in=self.values("pk")).order_by("pk")
+        list(rows.select_for_update(no_key=True).values_list("pk"))
+
+    def touch(self) -> int:
+        with transaction.atomic(savepoint=False):
+            self.lock()  # An update locks in any order, and reads the clock before it waits.
+            return super().touch()
 
 
-class Essay(models.Model):
+class Essay(Tracked):
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="essays")
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="essays")
     text = models.TextField(validators=[validate_text])
@@ -58,6 +69,7 @@ class Essay(models.Model):
     objects = EssayQuerySet.as_manager()
 
     class Meta:
+        base_manager_name = "objects"  # A merge of learners moves essays through it.
         constraints = [
             models.UniqueConstraint(
                 fields=["assignment", "learner"],

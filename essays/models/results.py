@@ -4,11 +4,12 @@ from django.conf import settings
 from django.db import models
 
 from essays.models.essays import Essay
+from essays.models.parts import EssayPart
 from essays.models.scales import Scale
 from lms.models import ModelVersion
 
 
-class Mark(models.Model):
+class Mark(EssayPart):
     """A teacher's mark. Only these are training labels, and one always beats a score."""
 
     essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
@@ -24,7 +25,7 @@ class Mark(models.Model):
         return f"Mark of essay {self.pk}"
 
 
-class Comment(models.Model):
+class Comment(EssayPart):
     """A teacher's words to the learner. They go out with the mark, or with an accepted score."""
 
     essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
@@ -50,7 +51,7 @@ class Rollback(models.Model):
         return f"Rollback of scale {self.pk}"
 
 
-class Score(models.Model):
+class Score(EssayPart):
     """A model's estimate. For an essay that it learned from, this is the held-out estimate."""
 
     essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE)
@@ -65,8 +66,10 @@ class Score(models.Model):
         return f"Score of essay {self.pk}"
 
 
-class StoredAppraisal(models.Model):
+class StoredAppraisal(EssayPart):
     """The engine's `Appraisal`, but for its estimates, which name their model in `Score`."""
+
+    UNSHOWN = frozenset({"basis"})
 
     essay = models.OneToOneField(
         Essay, primary_key=True, on_delete=models.CASCADE, related_name="appraisal"

@@ -11,13 +11,15 @@ from essays.apps import KIND
 from essays.engine.labels import nearest_label
 from essays.models.scale_edits import refuse_change_of_meaning
 from lms.models import Course, Predictor
+from lms.models.tracking import Tracked, TrackedQuerySet
 
 MOST_LABELS = 50
 MOST_CRITERIA = 12
 LONGEST_NAME = 50
+LONGEST_DESCRIPTION = 1_000
 
 
-class Scale(models.Model):
+class Scale(Tracked):
     """A range of marks. All essays on it share one model, whatever their course.
 
     Marks on a scale of labels are stored as positions, from 0 for the lowest.
@@ -44,6 +46,8 @@ class Scale(models.Model):
         Course, related_name="scales", help_text="The courses that may set assignments on it."
     )
     predictors = GenericRelation(Predictor)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         ordering = ["title"]

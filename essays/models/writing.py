@@ -6,6 +6,7 @@ from django.db import models
 from essays.models.assignments import Assignment, check_order
 from essays.models.essays import Essay
 from lms.models import Group, Learner
+from lms.models.tracking import Tracked, TrackedQuerySet
 
 
 class EssayVersion(models.Model):
@@ -69,13 +70,15 @@ class Upload(models.Model):
         return self.file_name
 
 
-class GroupDates(models.Model):
+class GroupDates(Tracked):
     """A date that is left blank is the assignment's own."""
 
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="group_dates")
     group = models.ForeignKey(Group, on_delete=models.CASCADE, related_name="essay_dates")
     opens_at = models.DateTimeField("opens", null=True, blank=True)
     due_at = models.DateTimeField("due", null=True, blank=True)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "group dates"
@@ -91,12 +94,15 @@ class GroupDates(models.Model):
         check_order(self.opens_at or usual.opens_at, self.due_at or usual.due_at)
 
 
-class Extension(models.Model):
+class Extension(Tracked):
     assignment = models.ForeignKey(Assignment, on_delete=models.CASCADE, related_name="extensions")
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="extensions")
     due_at = models.DateTimeField("due")
 
+    objects = TrackedQuerySet.as_manager()
+
     class Meta:
+        base_manager_name = "objects"  # A merge of learners moves extensions through it.
         constraints = [
             models.UniqueConstraint(fields=["assignment", "learner"], name="one_extension_each")
         ]

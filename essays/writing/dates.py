@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils import timezone
 
 from essays.models import Assignment, Essay
@@ -93,6 +94,8 @@ def judge_lateness(assignment: Assignment) -> None:
         Essay.objects.filter(pk__in=ids).update(is_late=not was_late)
 
 
+@transaction.atomic
 def judge_lateness_in(course: Course) -> None:
+    Essay.objects.filter(assignment__course=course).lock()  # At once, as scoring does.
     for assignment in course.assignments.all():
         judge_lateness(assignment)

@@ -17,6 +17,8 @@ from essays.writing import dates
 from lms.locks import lock_learners
 from lms.models import Learner
 
+MOST_VERSIONS = 50
+
 
 class Original(NamedTuple):
     name: str
@@ -82,6 +84,31 @@ def store_essay(
     _save(essay)
     _as_version(essay, stored_by=by, **(file_fields(original) if original else {})).save()
     return essay, outcome
+
+
+@transaction.atomic
+def hand_in_again(
+    essay: Essay, text: str, *, handed_in_at: datetime | None = None, is_late: bool | None = None
+) -> Outcome:
+    """A new text for this very essay, from an LMS. Without a time, it is handed in now."""
+    lock_learners(essay.learner_id)
+    now = Essay.objects.filter(pk=essay.pk, learner=essay.learner_id).first()
+    if now is None:
+        raise ValidationError("This essay has just been moved or removed. Look again.")
+    if clean_text(now.text).strip() == clean_text(text).strip():
+        return Outcome.UNCHANGED
+    if handed_in_at and handed_in_at < now.handed_in_at:  # Such as a retry that came late.
+        raise ValidationError({"handed_in_at": "The essay already has a later version."})
+    check_version_count(now)
+    when = handed_in_at or timezone.now()
+    return store_essay(
+        essay.assignment, essay.learner, text, handed_in_at=when, is_late=is_late, by=None
+    )[1]
+
+
+def check_version_count(essay: Essay) -> None:
+    if essay.version >= MOST_VERSIONS:
+        raise ValidationError(f"An essay may be handed in at most {MOST_VERSIONS} times.")
 
 
 def forget_results(essays: EssayQuerySet) -> None:

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.models import Assignment, Essay
+from essays.models import Assignment, Essay, GradebookEntry
 from essays.models.results import Comment
 from essays.models.writing import EssayVersion
 from essays.queueing import request_scores
@@ -15,6 +15,8 @@ from lms.models import Learner
 @transaction.atomic
 def before_merge(kept: Learner, duplicate: Learner) -> None:
     lock_learners(kept.pk, duplicate.pk)
+    # The merge ends by judging everyone's lateness. Locking some now and more then could deadlock.
+    Essay.objects.filter(assignment__course=kept.course_id).lock()
     shared = duplicate.essays.filter(assignment__in=kept.essays.values("assignment"))
     for assignment in Assignment.objects.filter(essays__in=shared):
         pair = assignment.essays.filter(learner__in=[kept, duplicate])
@@ -33,6 +35,11 @@ def before_merge(kept: Learner, duplicate: Learner) -> None:
     for extension in duplicate.extensions.all():
         if rival := kept.extensions.filter(assignment=extension.assignment_id).first():
             min(extension, rival, key=lambda each: each.due_at).delete()
+
+    # Only one of the two can still have a release.
+    theirs, own = (GradebookEntry.objects.filter(learner=each) for each in (duplicate, kept))
+    theirs.filter(release=None, assignment__in=own.values("assignment")).delete()
+    own.filter(assignment__in=theirs.values("assignment")).delete()
 
 
 def absorb(essay: Essay, other: Essay) -> None:

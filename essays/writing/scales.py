@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from essays.models import Scale
 from essays.writing.slugs import free_slug
+from lms.locks import lock_course
 from lms.models import Course
 
 _MEANING = ("title", "minimum", "maximum", "step", "labels", "criteria", "descriptions")
@@ -24,6 +25,18 @@ def add_scale(course: Course, scale: Scale) -> Scale:
     for known in own_scales(course):
         if all(getattr(known, name) == getattr(scale, name) for name in _MEANING):
             return known
+    return create_scale(course, scale)
+
+
+@transaction.atomic
+def create_scale(course: Course, scale: Scale) -> Scale:
+    lock_course(course)  # Makes the second of two requests fail its validation.
+    save_scale(scale).courses.add(course)
+    return scale
+
+
+@transaction.atomic
+def save_scale(scale: Scale) -> Scale:
+    scale.full_clean()
     scale.save()
-    scale.courses.add(course)
     return scale

@@ -19,10 +19,32 @@ def set_dates(assignment: Assignment, of_groups: Iterable[GroupDates]) -> None:
     """Save the assignment's own dates, and replace those of its groups."""
     check_order(assignment.opens_at, assignment.due_at)
     assignment.save(update_fields=["opens_at", "due_at", "accepts_late"])
-    assignment.group_dates.all().delete()
-    GroupDates.objects.bulk_create(row for row in of_groups if row.opens_at or row.due_at)
+    wanted = list(of_groups)
+    assignment.group_dates.exclude(group__in=[row.group for row in wanted]).delete()
+    for row in wanted:
+        _store(row)
     check_group_dates(assignment)
     judge_lateness(assignment)
+
+
+@transaction.atomic
+def set_group_dates(row: GroupDates) -> None:
+    """Replace one group's dates. With neither, it has the assignment's own again."""
+    row.assignment = Assignment.objects.select_for_update(no_key=True).get(pk=row.assignment_id)
+    row.clean()
+    _store(row)
+    judge_lateness(row.assignment)
+
+
+def _store(row: GroupDates) -> None:
+    stored = row.assignment.group_dates.filter(group=row.group)
+    dates = {"opens_at": row.opens_at, "due_at": row.due_at}
+    if not any(dates.values()):
+        stored.delete()
+    elif stored.exists():
+        stored.exclude(**dates).update(**dates)
+    else:
+        row.save()
 
 
 def check_group_dates(assignment: Assignment) -> None:

@@ -7,13 +7,17 @@ from django.utils import timezone
 from essays.models import Assignment, Essay, validate_text
 from essays.models.writing import Upload
 from essays.writing import drafts
-from essays.writing.handing_in import Original, clean_text, file_fields, store_essay
+from essays.writing.handing_in import (
+    Original,
+    check_version_count,
+    clean_text,
+    file_fields,
+    store_essay,
+)
 from essays.writing.tasks import State, tasks_of
 from lms.documents import extract_text
 from lms.locks import lock_learners
 from lms.models import Learner
-
-MOST_VERSIONS = 50
 
 
 @transaction.atomic
@@ -60,5 +64,5 @@ def _check_open(assignment: Assignment, learner: Learner) -> None:
         raise ValidationError(State.ELSEWHERE.obstacle)
     if task.obstacle:
         raise ValidationError(task.obstacle)
-    if task.essay and task.essay.version >= MOST_VERSIONS:
-        raise ValidationError(f"An essay may be handed in at most {MOST_VERSIONS} times.")
+    if task.essay:
+        check_version_count(task.essay)

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from essays.models import Assignment, Scale
+from essays.models.assignments import MOST_WORDS
 from essays.writing.assignments import set_assignment
 from essays.writing.forms.fields import MomentField
 from essays.writing.forms.scales import ScaleFields
@@ -39,8 +40,8 @@ class AssignmentForm(ScaleFields):
         help_text="The task, as learners will see it while they write.",
     )
     language = forms.ChoiceField(help_text="Only English essays get a suggested mark.")
-    min_words = _from_model("min_words", min_value=1, max_value=10_000)
-    max_words = _from_model("max_words", min_value=1, max_value=10_000)
+    min_words = _from_model("min_words", min_value=1, max_value=MOST_WORDS)
+    max_words = _from_model("max_words", min_value=1, max_value=MOST_WORDS)
     opens_at = MomentField(label="Opens")
     due_at = MomentField(label="Due")
     accepts_late = _from_model("accepts_late")

@@ -2,12 +2,12 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from essays.models.assignments import validate_year
 from lms.models import Learner
 from lms.models.courses import shown_name
 
@@ -19,8 +19,8 @@ class MomentField(forms.DateTimeField):
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)
-        if value and not 2000 <= value.year <= 2100:
-            raise ValidationError("Give a year from 2000 to 2100.")
+        if value:
+            validate_year(value)
 
 
 class _LongSelect(forms.Select):

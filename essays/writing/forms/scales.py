@@ -4,8 +4,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from essays.models import Scale
+from essays.models.scales import LONGEST_DESCRIPTION
+from essays.writing.scales import save_scale
 
-LONGEST_DESCRIPTION = 1_000
 _BOUND = 1_000_000
 
 
@@ -67,7 +68,7 @@ class ScaleForm(ScaleFields):
         self.scale = scale
 
     def save(self) -> None:
-        self.describe(self.scale, self.own_marks(bool(self.scale.labels))).save()
+        save_scale(self.describe(self.scale, self.own_marks(bool(self.scale.labels))))
 
 
 def _usual_title(scale: Scale) -> str:
