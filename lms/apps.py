@@ -12,6 +12,7 @@ class LmsConfig(AppConfig):
         from lms.personal_data import registration as personal_data
 
         registry.JOBS[registry.TRAIN] = registry.JobKind("lms.training.train", queue="training")
+        registry.add(registry.Hook.SWEEP, "lms.api.idempotency.sweep")
         registry.TABS.append(registry.Tab(10, "Overview", "course", ("",)))
         for part in (people, imports, personal_data):
             part.register()

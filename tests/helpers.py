@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from lms import jobs
@@ -45,9 +46,17 @@ def new_user(name, **fields):
     return User.objects.create_user(name, **fields)
 
 
-def api_for(*courses):
-    key = ApiKey(name="LMS")
+def api_for(*courses, **fields):
+    # A key's first use is recorded, which would be one more query for the tests that count them.
+    key = ApiKey(**{"name": "LMS", "last_used_at": timezone.now(), **fields})
     client = APIClient(headers={"Authorization": f"Bearer {key.generate_secret()}"})
     key.save()
     key.courses.set(courses)
+    client.key = key
     return client
+
+
+def blamed_fields(reply):
+    """The fields that an API's 400 names."""
+    assert (reply.status_code, reply.json()["code"]) == (400, "invalid")
+    return [field for field in reply.json() if field not in ("code", "detail")]

@@ -7,6 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
+from lms.api.usage import note_use
 from lms.models import ApiKey
 
 
@@ -15,9 +16,13 @@ class ApiKeyAuthentication(BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if key := ApiKey.objects.find(secret.strip()):
-            return AnonymousUser(), key
-        raise AuthenticationFailed("This API key is unknown or revoked.")
+        key = ApiKey.objects.find(secret.strip())
+        if key is None:
+            raise AuthenticationFailed("This API key is unknown or revoked.", "invalid_key")
+        if key.has_expired:
+            raise AuthenticationFailed("This API key has expired.", "expired_key")
+        note_use(key)
+        return AnonymousUser(), key
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -11,9 +11,11 @@ class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
         fields = ["id", "kind", "state", "stage", "progress", "error", "result"]
+        fields += ["created_at", "started_at", "finished_at", "updated_at"]
+        read_only_fields = fields
 
 
 def accepted(view: CourseView, job: Job) -> Response:
-    path = f"/api/v1/courses/{view.course.slug}/jobs/{job.pk}/"
-    location = view.request.build_absolute_uri(path)
-    return Response(JobSerializer(job).data, status=202, headers={"Location": location})
+    """Describe it in the schema with `responses={202: JobSerializer}`."""
+    shown = JobSerializer(job, context=view.get_serializer_context()).data
+    return Response(shown, status=202, headers=view.location(f"jobs/{job.pk}/"))

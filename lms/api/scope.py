@@ -5,9 +5,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView, get_object_or_404
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 
+from lms.api.base import KeyView
+from lms.api.errors import Conflict
 from lms.models import ApiKey, Course, Learner
 
 
@@ -17,19 +19,28 @@ def courses_of(request: Request) -> QuerySet[Course]:
     return Course.objects.none()
 
 
-class CourseView(GenericAPIView[Any]):
+class CourseView(KeyView):
     """A view below `courses/{slug}/`. `queryset` is narrowed to that course by `course_path`."""
 
     course_path = "course"
     lookup_url_kwarg = "id"
+    writes_to_archives = False  # Only erasure should.
 
     @cached_property
     def course(self) -> Course:
         return get_object_or_404(courses_of(self.request), slug=self.kwargs["slug"])
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        _ = self.course  # An outsider gets 404 before anything is said about their input.
+    def find_course(self) -> Course:
+        return self.course
+
+    def check_writable(self) -> None:
+        if self.course.archived_at and not self.writes_to_archives:
+            raise Conflict("This course is archived, so it can only be read.", "archived")
+
+    def location(self, path: str) -> dict[str, str]:
+        """The header that points at a path below the course."""
+        url = self.request.build_absolute_uri(f"/api/v1/courses/{self.course.slug}/{path}")
+        return {"Location": url}
 
     def get_queryset(self) -> QuerySet[Any]:
         return super().get_queryset().filter(**{self.course_path: self.course})

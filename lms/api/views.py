@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
+from lms.api.base import KeyView
 from lms.api.scope import CourseView, courses_of
 from lms.models import Course, Learner
 
@@ -39,7 +40,7 @@ class LearnerChangeSerializer(LearnerSerializer):
     id = serializers.CharField(source="external_id", read_only=True)
 
 
-class Courses(generics.GenericAPIView[Course]):
+class Courses(KeyView):
     serializer_class = CourseSerializer
     lookup_field = "slug"
 

@@ -30,7 +30,7 @@ def test_a_first_language_is_recorded_at_enrolment_or_later(api):
 @pytest.mark.parametrize("learner_id", ["l1", "", "a/b", "..", "a\0", None, ["x"]])
 def test_a_taken_or_unusable_id_is_refused_by_name(api, learner, learner_id):
     reply = api.post(LEARNERS, {"id": learner_id})
-    assert (reply.status_code, list(reply.json())) == (400, ["id"])
+    assert (reply.status_code, list(reply.json())) == (400, ["code", "detail", "id"])
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_broken_or_huge_body_is_refused(api, body, status):
 
 
 def test_a_made_up_cursor_is_not_found(api):
-    assert api.get(LEARNERS, {"cursor": "cD1hYmM="}).status_code == 404
+    assert api.get(LEARNERS, {"cursor": "cD1hYmM="}).status_code == 400
 
 
 def test_an_untrained_course_says_so(api, learner, sentence):

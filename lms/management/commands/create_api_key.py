@@ -24,7 +24,7 @@ class Command(SiteCommand):
         courses = [by_slug(Course, slug) for slug in course]
         key = ApiKey(name=name)
         secret = key.generate_secret()
-        key.clean_fields(exclude=["revoked_at"])
+        key.clean_fields(exclude=["revoked_at", "last_used_at"])
         with transaction.atomic():
             key.save()
             key.courses.set(courses)
