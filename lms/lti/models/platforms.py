@@ -1,21 +1,81 @@
+from typing import Self
+
 from django.db import models
 
+from lms.lti.platforms.addresses import origin_of, origins_in, validate_address, validate_hosts
+
 LONGEST_URL = 2000
+
+
+class Product(models.TextChoices):
+    CANVAS = "canvas", "Canvas"
+    MOODLE = "moodle", "Moodle"
+    OPEN_EDX = "openedx", "Open edX"
+    OTHER = "other", "Another LMS"
+
+
+class PlatformQuerySet(models.QuerySet["Platform"]):
+    def in_use(self) -> Self:
+        return self.filter(approved_at__isnull=False, is_enabled=True)
 
 
 class Platform(models.Model):
     """One registration in one LMS. Hosted Canvas schools share an issuer, but no client ID."""
 
     name = models.CharField(max_length=200)
+    product = models.CharField("kind", max_length=20, choices=Product, default=Product.OTHER)
+    address = models.CharField(
+        "LMS address",
+        max_length=255,
+        blank=True,
+        validators=[validate_address],
+        help_text="Where people open the LMS, such as https://lms.school.example.",
+    )
     issuer = models.CharField(max_length=255)
     client_id = models.CharField("client ID", max_length=255)
-    authorization_url = models.URLField(max_length=LONGEST_URL)
-    token_url = models.URLField(max_length=LONGEST_URL)
-    key_set_url = models.URLField(max_length=LONGEST_URL)
+    authorization_url = models.URLField(
+        "authorization URL", max_length=LONGEST_URL, validators=[validate_address]
+    )
+    token_url = models.URLField("token URL", max_length=LONGEST_URL, validators=[validate_address])
+    key_set_url = models.URLField(
+        "key set URL", max_length=LONGEST_URL, validators=[validate_address]
+    )
+    token_audience = models.CharField(
+        max_length=LONGEST_URL,
+        blank=True,
+        help_text="Only if the LMS wants other than its token URL.",
+    )
+    other_hosts = models.TextField(
+        max_length=LONGEST_URL,
+        blank=True,
+        validators=[validate_hosts],
+        help_text="Further hosts that serve its grades and rosters, one a line. They may frame "
+        "Lingauge too.",
+    )
+    framing_hosts = models.TextField(
+        max_length=LONGEST_URL,
+        blank=True,
+        validators=[validate_hosts],
+        help_text="Hosts that only show Lingauge in a frame, one a line. They are never called.",
+    )
+    accepts_new_deployments = models.BooleanField(
+        default=True,
+        help_text="Accept each place where the LMS installs this registration. If off, only the "
+        "deployments listed here.",
+    )
+    is_enabled = models.BooleanField(
+        "switched on",
+        default=True,
+        help_text="While it is off, nobody launches from this LMS and it is never called.",
+    )
     approved_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = PlatformQuerySet.as_manager()
+
     class Meta:
+        verbose_name = "LMS"
+        verbose_name_plural = "LMSes"
         constraints = [
             models.UniqueConstraint(fields=["issuer", "client_id"], name="one_platform_per_client")
         ]
@@ -23,10 +83,27 @@ class Platform(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_in_use(self) -> bool:
+        return self.approved_at is not None and self.is_enabled
+
+    @property
+    def service_origins(self) -> list[str]:
+        """All that the server may call for this platform."""
+        urls = (self.address, self.authorization_url, self.token_url, self.key_set_url)
+        return sorted({*map(origin_of, urls), *origins_in(self.other_hosts)} - {""})
+
+    @property
+    def frame_origins(self) -> list[str]:
+        """For `frame-ancestors`. Each is safe to put in a header."""
+        framing = {origin_of(self.issuer), *origins_in(self.framing_hosts)}
+        return sorted({*self.service_origins, *framing} - {""})
+
 
 class Deployment(models.Model):
     platform = models.ForeignKey(Platform, on_delete=models.CASCADE, related_name="deployments")
     external_id = models.CharField("deployment ID", max_length=255)
+    is_enabled = models.BooleanField("switched on", default=True)
 
     class Meta:
         constraints = [
@@ -35,3 +112,51 @@ class Deployment(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class KeySet(models.Model):
+    """A platform's public keys, as last fetched."""
+
+    platform = models.OneToOneField(Platform, on_delete=models.CASCADE, related_name="key_set")
+    url = models.URLField(max_length=LONGEST_URL)
+    keys = models.JSONField(default=list)
+    fetched_at = models.DateTimeField(null=True)
+    tried_at = models.DateTimeField(null=True)
+    fault = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class RefusedHost(models.Model):
+    """A host that a platform named and the server would not call, for staff to consider."""
+
+    platform = models.ForeignKey(Platform, on_delete=models.CASCADE, related_name="refused_hosts")
+    origin = models.CharField(max_length=255)
+    refused_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["platform", "origin"], name="each_refused_host_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.origin
+
+
+class SigningKey(models.Model):
+    """One of our own keys. The newest whose time has come signs."""
+
+    # Unique, so that two hosts that both make the next key end up with the same one.
+    number = models.PositiveIntegerField(unique=True)
+    kid = models.CharField("key ID", max_length=64, unique=True)
+    private_pem = models.TextField()
+    signs_from = models.DateTimeField()
+    published_until = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+
+    def __str__(self) -> str:
+        return self.kid

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from lms.lti.platforms import views
+
+urlpatterns = [
+    path("lti/keys/", views.key_set, name="lti-keys"),
+]
