@@ -36,9 +36,11 @@ def learner_key(learner_id: int) -> str:
 
 
 def course_examples(course: Course) -> list[Example]:
-    """Every submission, in order of time."""
+    """Every submission but a test student's, in order of time."""
     histories: dict[int, History] = defaultdict(lambda: History(course.language))
-    submissions = Submission.objects.filter(hit__learner__course=course)
+    submissions = Submission.objects.filter(
+        hit__learner__course=course, hit__learner__is_trial=False
+    )
     examples, clicks = [], _clicks(Click.objects.filter(reading__learner__course=course))
     for hit, time, guesses, clues, learner, shown in _rounds(submissions, "hit__learner", "shown"):
         history, references = histories[learner], {g.token: g.reference for g in guesses}
@@ -84,7 +86,7 @@ def _rounds(submissions: QuerySet[Submission], *more_fields: str) -> Iterator[tu
     """The HIT, time, guesses and clues of each, and then `more_fields`."""
     # Read first: a submission that arrives between the two queries is then left out whole.
     fields = "pk", "hit", "created_at", "revealed", *more_fields
-    rows = list(submissions.order_by("pk").values_list(*fields))
+    rows = list(submissions.order_by("created_at", "pk").values_list(*fields))
     guesses = Guess.objects.filter(submission__in=submissions).order_by("submission", "pk")
     made = map(_Guess._make, guesses.values_list(*_Guess._fields))
     guesses_in = {pk: list(own) for pk, own in groupby(made, key=lambda guess: guess.submission)}

@@ -11,9 +11,10 @@ from lms.models import Learner
 
 
 def classmates_tallies(learner: Learner, words: Collection[str]) -> dict[str, Tally]:
-    others = FirstGuess.objects.filter(course=learner.course_id, word__in=words).exclude(
-        learner=learner
-    )
+    # By ID, so that the count still reads nothing but its index.
+    trials = Learner.objects.filter(course=learner.course_id, is_trial=True).order_by()
+    guesses = FirstGuess.objects.filter(course=learner.course_id, word__in=words)
+    others = guesses.exclude(learner__in=[learner.pk, *trials.values_list("pk", flat=True)])
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for word, guess, count in others.values_list("word", "guess").annotate(Count("learner")):
         counts[word][guess] = count

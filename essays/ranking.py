@@ -36,9 +36,12 @@ def ranking(assignment: Assignment) -> list[Ranked]:
 
 
 def places(essays: EssayQuerySet, scale: Scale) -> list[Place]:
-    """Best first. It reads a few numbers an essay, so a page can rank far more than it shows."""
+    """Best first. It reads a few numbers an essay, so a page can rank far more than it shows.
+
+    A test student's essay has no place.
+    """
     fields = "pk", "mark__value", "score__value", "appraisal__standing", "appraisal__flags"
-    rows = essays.order_by("pk").values_list(*fields)
+    rows = essays.filter(learner__is_trial=False).order_by("pk").values_list(*fields)
     entries = [_ground(*figures) for _, *figures in rows]
     values = [value for _, value in entries]
     if any(ground == "standing" for ground, _ in entries):
@@ -64,7 +67,7 @@ def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[s
 
 
 def next_to_mark(assignment: Assignment) -> Essay | None:
-    return most_informative_first(assignment.essays.all()).first()
+    return most_informative_first(assignment.essays.filter(learner__is_trial=False)).first()
 
 
 def most_informative_first(essays: EssayQuerySet) -> EssayQuerySet:

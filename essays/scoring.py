@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,8 +48,7 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
         scripts = dict(_scripts(assignment, held_out))
         if not scripts or _awaits_analysis(assignment, predictor):  # One may have been damaged.
             continue
-        outcome = appraise(list(scripts.values()), model, _marked_elsewhere(basis))
-        for pk, found in zip(scripts, outcome, strict=True):
+        for pk, found in _appraised(assignment, scripts, model, _marked_elsewhere(basis)):
             appraisals.append(_appraisal_row(pk, found, basis.digest))
             if version and found.estimates:
                 scores.append(_score_row(pk, found, version))
@@ -104,12 +104,12 @@ def _held_out(version: ModelVersion) -> dict[int, dict[str, float]]:
 def _bases(predictor: Predictor, version: ModelVersion | None) -> dict[Assignment, _Basis]:
     essays = Essay.objects.in_english().filter(assignment__scale=predictor.object_id)
     marks, sound = defaultdict(list), []
-    for assignment_id, pk, mark, flags in essays.order_by("-pk").values_list(
-        "assignment", "pk", "mark__value", "appraisal__flags"
+    for assignment_id, pk, mark, flags, is_trial in essays.order_by("-pk").values_list(
+        "assignment", "pk", "mark__value", "appraisal__flags", "learner__is_trial"
     ):
         marks[assignment_id].append((pk, mark))
         # A flagged essay's mark is a penalty, and one that is not yet appraised may prove to be.
-        if mark is not None and flags == []:
+        if mark is not None and flags == [] and not is_trial:
             sound.append((assignment_id, pk, mark))
     bases = {}
     for assignment in Assignment.objects.filter(pk__in=marks):
@@ -150,6 +150,23 @@ def _scripts(
     for pk, text, mark in assignment.essays.order_by("pk").values_list("pk", "text", "mark__value"):
         if pk in analyses:
             yield pk, Script(trim(text, assignment.prompt), analyses[pk], mark, held_out.get(pk))
+
+
+def _appraised(
+    assignment: Assignment,
+    scripts: Mapping[int, Script],
+    model: EssayModel | None,
+    elsewhere: list[Marked],
+) -> Iterator[tuple[int, Appraisal]]:
+    """A test student's essay is judged beside the class's, and sways none of theirs."""
+    trials = set(assignment.essays.filter(learner__is_trial=True).values_list("pk", flat=True))
+    real = {pk: script for pk, script in scripts.items() if pk not in trials}
+    if real:
+        yield from zip(real, appraise(list(real.values()), model, elsewhere), strict=True)
+    if tried := {pk: scripts[pk]._replace(mark=None) for pk in sorted(scripts.keys() & trials)}:
+        together = appraise([*real.values(), *tried.values()], model, elsewhere)
+        for pk, found in zip(tried, together[len(real) :], strict=True):
+            yield pk, replace(found, priority=None)
 
 
 def _marked_elsewhere(basis: _Basis) -> list[Marked]:

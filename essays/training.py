@@ -39,7 +39,7 @@ class MarkedEssays(NamedTuple):
 
 
 def marked_essays(essays: EssayQuerySet, progress: Progress) -> MarkedEssays:
-    marked = essays.filter(mark__isnull=False)
+    marked = essays.filter(mark__isnull=False, learner__is_trial=False)
     analyses = finished_analyses(marked, progress)
     related = marked.select_related("assignment", "mark", "learner").order_by("pk")
     read = [essay for essay in related if essay.pk in analyses]

@@ -1,6 +1,7 @@
 """The learners that a teacher's page is about: the whole class, or the group in `?group=`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
@@ -12,6 +13,9 @@ from lms.models import Course, Group, Learner
 class Cohort:
     course: Course
     group: Group | None = None
+    has_trials: bool = (
+        False  # Test students count in no figure, so they are left out unless asked for.
+    )
 
     @classmethod
     def of(cls, request: HttpRequest, course: Course) -> "Cohort":
@@ -23,8 +27,19 @@ class Cohort:
         raise Http404
 
     @property
+    def with_trials(self) -> "Cohort":
+        """For what a teacher does, such as marking, and not for what they are told of the class."""
+        return replace(self, has_trials=True)
+
+    @cached_property
+    def trial_ids(self) -> set[int]:
+        return set(self.course.learners.filter(is_trial=True).values_list("pk", flat=True))
+
+    @property
     def learners(self) -> QuerySet[Learner]:
         present = self.course.learners.filter(is_active=True)
+        if not self.has_trials:
+            present = present.filter(is_trial=False)
         return present.filter(groups=self.group) if self.group else present
 
     def includes(self) -> Q:

@@ -87,5 +87,5 @@ def _new_rounds_wanting(course: Course, predictor: Predictor) -> int:
 
 
 def _rounds_played(course: Course) -> int:
-    days = DayTally.objects.filter(learner__course=course)
+    days = DayTally.objects.filter(learner__course=course, learner__is_trial=False)
     return days.aggregate(rounds=Sum("rounds", default=0))["rounds"]

@@ -87,7 +87,9 @@ def click_or_finish(request: HttpRequest, slug: str, reading_id: int) -> HttpRes
 def preview(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     course = taught_course(request, slug)
     text = get_object_or_404(course.texts, pk=text_id)
-    learners = Cohort(course).learners.only("course", "name", "external_id", "told_apart_by")
+    learners = Cohort(course).with_trials.learners.only(
+        "course", "name", "external_id", "told_apart_by"
+    )
     by_id, chosen = {each.external_id: each for each in learners}, request.GET.get("learner")
     if chosen and chosen not in by_id:
         raise Http404

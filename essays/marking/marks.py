@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from statistics import fmean
 
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from essays.marking.logged import log_mark
 from essays.marking.retraining import note_mark
 from essays.models import Essay, Mark, Scale
 from essays.models.results import Comment
 from essays.queueing import request_scores
+from lms.models.acts import Actor, user_in
 
 LONGEST_COMMENT = 10_000
 RESUBMITTED = "The learner has handed in a new version of this essay. Read it first."
@@ -18,7 +19,7 @@ RESUBMITTED = "The learner has handed in a new version of this essay. Read it fi
 
 @transaction.atomic
 def set_mark(
-    essay: Essay, overall: object, by: User | None, criteria: Mapping[str, object] | None = None
+    essay: Essay, overall: object, by: Actor, criteria: Mapping[str, object] | None = None
 ) -> None:
     """Give or change the teacher's mark. None, with no criteria, takes it away.
 
@@ -33,17 +34,18 @@ def set_mark(
     if _substance(mark) == _substance(earlier):  # It stays the mark of whoever gave it.
         return
     if mark:
-        mark.essay_id, mark.marked_by = essay.pk, by
+        mark.essay_id, mark.marked_by = essay.pk, user_in(by)
         mark.save(force_insert=earlier is None)
     else:
         Mark.objects.filter(pk=essay.pk).delete()
+    log_mark(essay, earlier, mark, by)
     if not essay.assignment.marked_by_hand:
         request_scores(scale)
         note_mark(scale)
 
 
 @transaction.atomic
-def set_comment(essay: Essay, text: str, by: User | None) -> None:
+def set_comment(essay: Essay, text: str, by: Actor) -> None:
     """Give or change the comment, which needs no mark. An empty one takes it away."""
     text = checked_comment(text)
     _hold(essay)
@@ -51,7 +53,9 @@ def set_comment(essay: Essay, text: str, by: User | None) -> None:
     if not text:
         stored.delete()
     elif (earlier := stored.values_list("text", "essay_version").first()) != (text, essay.version):
-        comment = Comment(pk=essay.pk, text=text, essay_version=essay.version, written_by=by)
+        comment = Comment(
+            pk=essay.pk, text=text, essay_version=essay.version, written_by=user_in(by)
+        )
         comment.save(force_insert=earlier is None)
 
 

@@ -66,7 +66,7 @@ def essay_context(essay: Essay) -> dict[str, Any]:
         "warnings": scoring_version(assignment)[1],
         "stage": Essay.objects.values_list(STAGE, flat=True).filter(pk=essay.pk).first(),
     }
-    if result.standing is None:
+    if result.standing is None or essay.learner.is_trial:
         return context
     ranks = {p.essay_id: p.rank for p in places(essays_of(everyone, assignment), result.scale)}
     return context | {"place": ranks.get(essay.pk), "class_size": len(ranks)}

@@ -58,7 +58,10 @@ def marks_until_run(predictor: Predictor) -> int:
         since, step = rollback.made_at, LEAST_STEP_AFTER_ROLLBACK
     not_flagged = Q(appraisal__isnull=True) | Q(appraisal__flags=[])
     marked = Essay.objects.in_english().filter(
-        not_flagged, assignment__scale=predictor.object_id, mark__isnull=False
+        not_flagged,
+        assignment__scale=predictor.object_id,
+        mark__isnull=False,
+        learner__is_trial=False,
     )
     marks = marked.aggregate(
         all=Count("pk"),

@@ -46,19 +46,28 @@ STAGE = Case(
 
 
 def essays_of(cohort: Cohort, assignment: Assignment) -> EssayQuerySet:
-    return assignment.essays.filter(cohort.includes())
+    """With those of test students, which are marked and released like any other."""
+    return assignment.essays.filter(cohort.with_trials.includes())
 
 
 def progress(cohort: Cohort, assignments: Iterable[Assignment]) -> dict[int, Mapping[str, Any]]:
-    """The counts for each of the assignments that the cohort has handed in."""
-    essays = Essay.objects.filter(cohort.includes(), assignment__in=assignments).alias(stage=STAGE)
-    rows = essays.values("assignment").annotate(
-        handed_in=Count("pk"),
-        marked=Count("pk", filter=~NEEDS_MARK),
-        accepted=Count("pk", filter=_STILL_ACCEPTED),
-        released=Count("release"),
-        late=Count("pk", filter=Q(is_late=True)),
-        to_mark=Count("pk", filter=NEEDS_MARK),
-        to_release=Count("pk", filter=Q(stage__in=[Stage.MARKED, Stage.CHANGED]) & ~NEEDS_MARK),
+    """The counts for each of the assignments that the cohort has handed in.
+
+    A test student's essay counts only as work that waits for the teacher.
+    """
+    essays = Essay.objects.filter(cohort.with_trials.includes(), assignment__in=assignments)
+    real = Q(learner__is_trial=False)
+    rows = (
+        essays.alias(stage=STAGE)
+        .values("assignment")
+        .annotate(
+            handed_in=Count("pk", filter=real),
+            marked=Count("pk", filter=real & ~NEEDS_MARK),
+            accepted=Count("pk", filter=real & _STILL_ACCEPTED),
+            released=Count("release", filter=real),
+            late=Count("pk", filter=real & Q(is_late=True)),
+            to_mark=Count("pk", filter=NEEDS_MARK),
+            to_release=Count("pk", filter=Q(stage__in=[Stage.MARKED, Stage.CHANGED]) & ~NEEDS_MARK),
+        )
     )
     return {row["assignment"]: row for row in rows}

@@ -78,8 +78,8 @@ class LearnerForm(forms.ModelForm[Learner]):
 @admin.register(Learner)
 class LearnerAdmin(FixedOnceSaved):
     form = LearnerForm
-    list_display = ["__str__", "external_id", "course", "is_simulated", "created_at"]
-    list_filter = ["course", "is_active", "is_simulated"]
+    list_display = ["__str__", "external_id", "course", "is_simulated", "is_trial", "created_at"]
+    list_filter = ["course", "is_active", "is_simulated", "is_trial"]
     list_select_related = ["course"]
     search_fields = ["name", "external_id", "email"]
     fields = [

@@ -11,6 +11,8 @@ from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
+from lms.models.acts import Act
+
 admin.site.unregister([User, Group])
 
 
@@ -30,6 +32,11 @@ class UserAdmin(auth_admin.UserAdmin[User], ModelAdmin):
     add_form = NewUserForm
     change_password_form = forms.AdminPasswordChangeForm
     add_fieldsets = (*auth_admin.UserAdmin.add_fieldsets, (None, {"fields": ["is_teacher"]}))
+
+    def log_change(self, request: Any, obj: User, message: Any) -> Any:
+        if request.resolver_match.url_name == "auth_user_password_change":
+            Act.objects.record(Act.Kind.PASSWORD_RESET, request.user, account=obj)
+        return super().log_change(request, obj, message)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

@@ -1,4 +1,4 @@
-from lms.models import imports, invitations
+from lms.models import acts, erasures, imports, invitations
 from lms.models.courses import Course, Group, Learner
 from lms.models.jobs import Job
 from lms.models.keys import ApiKey
@@ -13,6 +13,8 @@ __all__ = [
     "ModelFile",
     "ModelVersion",
     "Predictor",
+    "acts",
+    "erasures",
     "imports",
     "invitations",
 ]

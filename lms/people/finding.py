@@ -71,7 +71,7 @@ def in_merging_order(one: Learner, other: Learner) -> list[Learner]:
 
 def listed_twice(cohort: Cohort) -> list[Concern]:
     """Someone who joined by a class link while on the class list seems to have done no work."""
-    learners = list(cohort.course.learners.filter(is_active=True))
+    learners = list(Cohort(cohort.course).learners)
     twins = likely_duplicates(learners)
     reason = "May be listed twice. Compare the two under Learners, and merge them."
     return [

@@ -1,5 +1,6 @@
 from django.urls import reverse
 
+from lms.cohorts import Cohort
 from lms.models import Course
 from lms.registry import Step
 
@@ -11,6 +12,6 @@ def bring_in_learners(course: Course) -> list[Step]:
             "Bring in your learners",
             "Share an invitation link, or import your class list.",
             reverse("learners", args=[course.slug]),
-            is_done=course.learners.filter(is_active=True).exists(),
+            is_done=Cohort(course).learners.exists(),
         )
     ]

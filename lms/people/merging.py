@@ -20,6 +20,8 @@ def why_no_merge(kept: Learner, duplicate: Learner) -> str:
         return "Learners of different courses cannot be merged."
     if kept.is_simulated != duplicate.is_simulated:
         return "A simulated learner cannot be merged with a real one."
+    if kept.is_trial != duplicate.is_trial:
+        return "A test student cannot be merged with a real learner."
     return ""
 
 

@@ -22,14 +22,17 @@ def assignment(request: HttpRequest, slug: str, assignment_slug: str) -> HttpRes
     cohort = context["cohort"]
     essays = essays_of(cohort, assignment)
     page = page_of(request, places(essays, assignment.scale))
-    ranking = results_at(page, essays.select_related("release").annotate(stage=STAGE))
+    staged = essays.select_related("release").annotate(stage=STAGE)
     learners_link = reverse("write", args=[slug, assignment.slug])
     context |= {
         "class_size": cohort.learners.count(),
         "progress": progress(cohort, [assignment]).get(assignment.pk),
         "queue": list(queue(cohort, assignment).defer("text")[:_QUEUE_SHOWN]),
         "page": page,
-        "ranking": ranking,
+        "ranking": results_at(page, staged),
+        "trials": staged.filter(learner__in=cohort.trial_ids)
+        .select_related("learner")
+        .defer("text"),
         "has_ranges": any(place.ranked_by in ("mark", "score") for place in page),
         "learners_link": request.build_absolute_uri(learners_link),
     }

@@ -51,7 +51,7 @@ class ExtensionForm(forms.Form):
     def __init__(self, data: Any, assignment: Assignment, cohort: Cohort, chosen: str) -> None:
         super().__init__(data, auto_id="extension_%s")
         self.assignment = assignment
-        self.fields["learner"] = LearnerField(cohort.learners, initial=chosen)
+        self.fields["learner"] = LearnerField(cohort.with_trials.learners, initial=chosen)
         self.fields["due_at"] = MomentField(
             label="Their due date", required=not (data and "withdraw" in data)
         )

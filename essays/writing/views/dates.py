@@ -48,7 +48,10 @@ def _learners(request: HttpRequest, assignment: Assignment, cohort: Cohort) -> d
     lists = {
         "missing": ("Not handed in", everyone.exclude(pk__in=essays.values("learner"))),
         "late": ("Handed in late", everyone.filter(pk__in=late.values("learner"))),
-        "extended": ("With an extension", everyone.filter(pk__in=extensions.values("learner"))),
+        "extended": (
+            "With an extension",
+            cohort.with_trials.learners.filter(pk__in=extensions.values("learner")),
+        ),
     }
     shown = wanted if (wanted := request.GET.get("show", "")) in lists else "missing"
     page = page_of(request, lists[shown][1])
