@@ -30,14 +30,17 @@ def sample_of(text: Text) -> list[Sentence]:
     return list(text.sentences.filter(pk__in=[ids[n * len(ids) // count] for n in range(count)]))
 
 
+def are_current(text: Text, sample: list[Sentence]) -> bool:
+    basis = _basis(text, sample, Predictor.objects.of(text.course, KIND))
+    current = text.forecasts.filter(basis=basis, created_at__gt=timezone.now() - _GOOD_FOR)
+    return not Cohort(text.course).learners.exclude(pk__in=current.values("learner")).exists()
+
+
 def refresh(text: Text, sample: list[Sentence]) -> Job | None:
     """The job that brings the forecasts up to date, or that failed to. None if they are."""
-    predictor = Predictor.objects.of(text.course, KIND)
-    current = text.forecasts.filter(
-        basis=_basis(text, sample, predictor), created_at__gt=timezone.now() - _GOOD_FOR
-    )
-    if not Cohort(text.course).learners.exclude(pk__in=current.values("learner")).exists():
+    if are_current(text, sample):
         return None
+    predictor = Predictor.objects.of(text.course, KIND)
     last = predictor.jobs.filter(kind=FORECAST_JOB, part=text.pk).first()
     if last and last.is_active:
         return last

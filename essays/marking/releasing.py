@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.contrib.auth.models import User
 from django.db import transaction
 
+from essays.marking.logged import log_releases, log_withdrawals
 from essays.marking.outcomes import Verdict, outcomes
 from essays.marking.stages import essays_of
 from essays.models import Assignment, Release
 from lms.cohorts import Cohort
+from lms.models.acts import Actor, user_in
 
 
 class Released(NamedTuple):
@@ -22,7 +23,7 @@ class Released(NamedTuple):
 def release(
     cohort: Cohort,
     assignment: Assignment,
-    by: User | None,
+    by: Actor,
     *,
     marks: Collection[str] = (),
     accepted: Collection[str] = (),
@@ -37,7 +38,7 @@ def release(
         if outcome.offer and outcome.token in (accepted if outcome.estimate else named)
     ]
     releases = [
-        Release(pk=outcome.row["pk"], released_by=by, **outcome.offer._asdict())
+        Release(pk=outcome.row["pk"], released_by=user_in(by), **outcome.offer._asdict())
         for outcome in unchanged
         if outcome.offer and outcome.is_due
     ]
@@ -47,11 +48,14 @@ def release(
         unique_fields=["essay"],
         update_fields=[*Verdict._fields, "released_by", "released_at"],
     )
+    log_releases(assignment, releases, by)
     own = sum(each.model_version is None for each in releases)
     return Released(own, len(releases) - own, len(named) - len(unchanged))
 
 
-def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str]) -> int:
+@transaction.atomic
+def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str], by: Actor) -> int:
     releases, named = Release.objects.filter(essay__in=essays_of(cohort, assignment)), {*essay_ids}
     found = [pk for pk in releases.values_list("pk", flat=True) if str(pk) in named]
+    log_withdrawals(Release.objects.filter(pk__in=found), by)
     return Release.objects.filter(pk__in=found).delete()[0]

@@ -95,7 +95,7 @@ def _release(request: HttpRequest, cohort: Cohort, assignment: Assignment) -> No
 
 
 def _withdraw(request: HttpRequest, cohort: Cohort, assignment: Assignment) -> None:
-    count = releasing.withdraw(cohort, assignment, _named(request, "withdraw"))
+    count = releasing.withdraw(cohort, assignment, _named(request, "withdraw"), user_of(request))
     messages.success(request, f"Withdrew {count:,} released mark{pluralize(count)}.")
 
 
