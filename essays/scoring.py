@@ -58,10 +58,8 @@ def score(job: Job, report: jobs.Report) -> Callable[[], None]:
             pk__in=[row.pk for row in appraisals], assignment__scale=predictor.object_id
         )
         remaining = appraised.held(versions)
-        Score.objects.filter(essay__in=appraised).delete()
-        Score.objects.bulk_create(row for row in scores if row.pk in remaining)
-        StoredAppraisal.objects.filter(essay__in=appraised).delete()
-        StoredAppraisal.objects.bulk_create(row for row in appraisals if row.pk in remaining)
+        Score.objects.replace(appraised, (row for row in scores if row.pk in remaining))
+        StoredAppraisal.objects.replace(appraised, (r for r in appraisals if r.pk in remaining))
         if fault != predictor.fault:
             Predictor.objects.filter(pk=predictor.pk, live=predictor.live_id).update(fault=fault)
         # Only now is it known which of these essays' marks may move other classes' standings.
