@@ -115,7 +115,7 @@ def test_a_busy_port_is_reported_and_children_stop_when_their_parent_is_killed(d
     with demo.serving("serve") as process:
         assert "Cannot listen" in demo.run("serve", f"--port={demo.port}").stderr
         groups = ",".join(map(str, children(process)))
-        assert groups.count(",") == 2
+        assert groups.count(",") == 3
         process.kill()
         alive = ["pgrep", "--pgroup", groups, "--runstates", "D,R,S"]
         wait_for(lambda: not subprocess.run(alive, capture_output=True).stdout, seconds=30)
