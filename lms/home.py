@@ -7,6 +7,8 @@ from tempfile import NamedTemporaryFile
 
 from platformdirs import user_data_path
 
+DATABASE_FILE = "lingauge.sqlite3"
+
 
 def home_folder() -> Path:
     folder = Path(os.environ.get("LINGAUGE_HOME") or user_data_path("lingauge"))

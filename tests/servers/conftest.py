@@ -1,11 +1,14 @@
 """Real processes on loopback: the site, Chromium, PostgreSQL and Redis."""
 
 import os
+import secrets
 import shutil
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
+import psycopg2
 import pytest
 
 from tests.servers.site import free_port, wait_for
@@ -17,7 +20,7 @@ def page(new_page):
 
 
 @pytest.fixture(scope="session")
-def postgres_url():
+def postgres_server():
     # Debian keeps the server's programs off PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     programs = (debian[-1] if debian else Path(shutil.which("initdb"))).parent
@@ -37,8 +40,18 @@ def postgres_url():
         settings = "-c autovacuum=off -c statement_timeout=120s"
         options = f"-p {port} -h 127.0.0.1 -k {folder} -F {settings}"
         run("pg_ctl", "--wait", "--log", f"{folder}/log", "--options", options, "start")
-        yield f"postgres://lingauge@127.0.0.1:{port}/postgres"
+        yield f"postgres://lingauge@127.0.0.1:{port}"
         run("pg_ctl", "--mode=immediate", "stop")
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """A database of the test's own."""
+    name = f"site_{secrets.token_hex(4)}"
+    with closing(psycopg2.connect(f"{postgres_server}/postgres")) as server:
+        server.autocommit = True
+        server.cursor().execute(f"CREATE DATABASE {name}")
+    return f"{postgres_server}/{name}"
 
 
 @pytest.fixture
