@@ -1,5 +1,6 @@
 """Starts a course and changes its settings."""
 
+from collections.abc import Iterator
 from itertools import count
 
 from django.conf.global_settings import LANGUAGES
@@ -27,13 +28,21 @@ def start_course(teacher: User, title: str, language: str, time_zone: str = "") 
     User.objects.select_for_update(no_key=True).get(pk=teacher.pk)  # A double click makes one.
     if Course.objects.instructed_by(teacher).filter(title=title).exists():
         raise ValidationError({"title": "You already teach a course with this title."})
-    stem = (slugify(title) or slugify(language))[:_LONGEST_STEM].strip("-")
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    fields = {"title": title, "language": language, "time_zone": time_zone}
-    attempts = (Course.objects.get_or_create(slug=slug, defaults=fields) for slug in slugs)
-    course = next(course for course, is_new in attempts if is_new)
+    course = create_course(title, language, time_zone)
     course.instructors.add(teacher)
     return course
+
+
+def create_course(title: str, language: str, time_zone: str = "") -> Course:
+    fields = {"title": title, "language": language, "time_zone": time_zone}
+    slugs = slugs_like(slugify(title) or slugify(language))
+    attempts = (Course.objects.get_or_create(slug=slug, defaults=fields) for slug in slugs)
+    return next(course for course, is_new in attempts if is_new)
+
+
+def slugs_like(stem: str) -> Iterator[str]:
+    stem = stem[:_LONGEST_STEM].strip("-")
+    return (stem if number == 1 else f"{stem}-{number}" for number in count(1))
 
 
 def language_is_fixed(course: Course) -> bool:

@@ -1,2 +1,6 @@
+from lms import registry
+from lms.registry import Hook
+
+
 def register() -> None:
-    pass
+    registry.add(Hook.COURSE_PANEL, "lms.lti.linking.views.offer_an_activity")
