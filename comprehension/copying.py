@@ -3,15 +3,16 @@
 from itertools import islice
 
 from django.core.exceptions import ValidationError
+from django.db.models import F
 
 from comprehension.models import Sentence, Text
 from comprehension.models.reading import Reading
 from comprehension.models.texts import Synonym
+from comprehension.reading.registration import FORECAST_JOB
 from comprehension.texts import editions
 from comprehension.texts.preparing import request_links
-from comprehension.texts.registration import LINK_JOB
+from comprehension.texts.registration import LINK_JOB, RESCORE_JOB
 from lms.copies import copy_of, repoint
-from lms.locks import lock_course
 from lms.models import Course, Job
 
 _BATCH = 500
@@ -37,9 +38,7 @@ def copy_text(text_id: int, course: Course) -> int:
 
 def hand_over_texts(archive: Course, course: Course) -> None:
     """The texts move, so that their IDs hold. Last term's work is given exact copies."""
-    lock_course(course)
     texts = list(archive.texts.all())
-    # The lock waits for any HIT that is being started.
     in_texts = Sentence.objects.filter(text__in=texts).order_by("pk")
     sentences = list(in_texts.select_for_update())
     archive.texts.update(course=course)
@@ -49,7 +48,9 @@ def hand_over_texts(archive: Course, course: Course) -> None:
         copy.save()
         Text.objects.filter(pk=copy.pk).update(created_at=text.created_at)
         text_ids[text.pk] = copy.pk
-    copies = [copy_of(each, text_id=text_ids[each.text_id]) for each in sentences]
+    copies = [
+        copy_of(each, text_id=text_ids[each.text_id], awaits_links=False) for each in sentences
+    ]
     Sentence.objects.bulk_create(copies, batch_size=_BATCH)
     sentence_ids = {each.pk: copy.pk for each, copy in zip(sentences, copies, strict=True)}
     repoint(Text, text_ids, but=[Sentence])
@@ -58,8 +59,11 @@ def hand_over_texts(archive: Course, course: Course) -> None:
     synonyms = list(archive.synonyms.all())
     archive.synonyms.update(course=course)
     Synonym.objects.bulk_create(map(copy_of, synonyms))
-    editions.start_afresh(course)
-    Job.objects.filter(kind=LINK_JOB, predictor__in=archive.predictors.all()).delete()
+    in_texts.update(marked_edition=F("edition"))  # No guess is left to mark again.
+    # These jobs name the texts and sentences that have moved.
+    under_way = Job.objects.filter(predictor__in=archive.predictors.all(), state__in=Job.ACTIVE)
+    under_way.filter(kind__in=[LINK_JOB, RESCORE_JOB, FORECAST_JOB]).delete()
+    editions.request_rescoring(archive)
     for text in course.texts.all():
         _go_on_linking(text)
 

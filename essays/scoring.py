@@ -110,7 +110,8 @@ def _bases(predictor: Predictor, version: ModelVersion | None) -> dict[Assignmen
         if mark is not None and flags == [] and not is_trial:
             sound.append((assignment_id, pk, mark))
     bases = {}
-    for assignment in Assignment.objects.filter(pk__in=marks):
+    # An earlier term's marks count for the others, but its own scores stay as they were.
+    for assignment in Assignment.objects.filter(pk__in=marks, course__archived_at=None):
         own = marks[assignment.pk]
         others = ((pk, mark) for owner, pk, mark in sound if owner != assignment.pk)
         is_all_marked = all(mark is not None for _, mark in own)

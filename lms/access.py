@@ -3,6 +3,7 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
+from lms.archives import refuse_if_archived
 from lms.models import Course, Learner
 
 
@@ -21,9 +22,13 @@ def course_for(request: HttpRequest, slug: str) -> Course:
 
 
 def may_change(request: HttpRequest, course: Course) -> bool:
-    return Course.objects.instructed_by(request.user).contains(course)
+    return not course.archived_at and Course.objects.instructed_by(request.user).contains(course)
 
 
-def own_enrolment(request: HttpRequest, slug: str) -> Learner:
+def own_enrolment(request: HttpRequest, slug: str, *, even_archived: bool = False) -> Learner:
+    """An earlier term is refused, since merely opening the game or a text stores something."""
     enrolments = Learner.objects.filter(user__isnull=False, user=request.user.pk, is_active=True)
-    return get_object_or_404(enrolments.select_related("course"), course__slug=slug)
+    learner = get_object_or_404(enrolments.select_related("course"), course__slug=slug)
+    if not even_archived:
+        refuse_if_archived(learner)
+    return learner

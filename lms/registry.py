@@ -69,6 +69,8 @@ class Hook(Enum):
     BEFORE_ERASE = auto()
     # (source course, new course) -> {(activity kind, ID): the copy's ID}. Never learners' work.
     COPY_COURSE = auto()
+    # (archive, course) -> None. Moves to a new term what it keeps. Learners stay in the archive.
+    NEW_TERM = auto()
     # (course, activity kind, learner IDs) -> None. What a gradebook should hold may have changed.
     RESULTS_CHANGED = auto()
     # () -> None. Every few seconds: queues work whose time has come.

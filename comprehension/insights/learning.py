@@ -43,7 +43,7 @@ def learn_if_due(course: Course) -> None:
 
 def catch_up() -> None:
     """For play that came during a pause. A simulation is trained by whoever runs it."""
-    for course in Course.objects.exclude(learners__is_simulated=True):
+    for course in Course.objects.filter(archived_at=None).exclude(learners__is_simulated=True):
         if _rounds_played(course):
             learn_if_due(course)
 

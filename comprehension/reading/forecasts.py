@@ -38,7 +38,7 @@ def are_current(text: Text, sample: list[Sentence]) -> bool:
 
 def refresh(text: Text, sample: list[Sentence]) -> Job | None:
     """The job that brings the forecasts up to date, or that failed to. None if they are."""
-    if are_current(text, sample):
+    if text.course.archived_at or are_current(text, sample):
         return None
     predictor = Predictor.objects.of(text.course, KIND)
     last = predictor.jobs.filter(kind=FORECAST_JOB, part=text.pk).first()

@@ -8,4 +8,5 @@ def register() -> None:
     registry.add(Hook.FIRST_STEPS, "essays.writing.panels.first_steps")
     registry.add(Hook.CONCERNS, "essays.writing.panels.overdue")
     registry.add(Hook.BEFORE_MERGE, "essays.writing.merging.before_merge")
+    registry.add(Hook.NEW_TERM, "essays.copying.hand_over_assignments")
     registry.add(Hook.REGROUPED, "essays.writing.dates.judge_lateness_in")

@@ -17,6 +17,7 @@ class State(Enum):
     DRAFTED = "Draft, not handed in", "close", ""
     OVERDUE = "Overdue", "wrong", ""
     CLOSED = "Closed", "wrong", "The due date has passed. Ask your teacher if you need more time."
+    ENDED = "Not handed in", "", "This term has ended, so nothing more can be handed in."
     ELSEWHERE = "Not written here", "", "This essay is not handed in on this site."
     HANDED_IN = "Handed in", "correct", ""
     BEING_MARKED = "Being marked", "", "Your essay is being marked, so it can no longer change."
@@ -57,6 +58,8 @@ class Task:
 
     @property
     def _bar(self) -> State | None:
+        if self.learner.course.archived_at:
+            return State.ENDED
         if not self.assignment.is_written_here:
             return State.ELSEWHERE
         if not self.dates.has_opened:

@@ -1,10 +1,12 @@
 """Admin behaviour that the core and the activity apps share."""
 
+from copy import deepcopy
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef
+from django.forms import ModelChoiceField
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -14,7 +16,8 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from lms import registry, training
-from lms.models import Course, Job, Predictor
+from lms.archives import is_archived, refuse_if_archived
+from lms.models import Course, Job, Learner, Predictor
 
 MANAGE_MODELS = "lms.change_modelversion"
 _VERSIONS_SHOWN = 10
@@ -24,12 +27,37 @@ _FAILURE_LAPSES_AFTER = timedelta(days=1)
 
 
 class PanelAdmin(ModelAdmin):
-    """Shows panels above the form of an existing row."""
+    """Shows panels above the form of an existing row, and keeps an earlier term's rows as is."""
 
     change_form_outer_before_template = "admin/lms/panels.html"
 
     def panels(self, request: HttpRequest, obj: Any) -> list[str]:
         return []
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        is_frozen = is_archived(obj) and not isinstance(obj, Course)
+        return not is_frozen and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A whole term or a whole learner may go, and takes its rows with it."""
+        is_frozen = is_archived(obj) and not isinstance(obj, Course | Learner)
+        if is_frozen and self.is_own_page(request):
+            return False
+        return super().has_delete_permission(request, obj)
+
+    def is_own_page(self, request: HttpRequest) -> bool:
+        page = getattr(request.resolver_match, "url_name", None) or ""
+        return page.startswith(f"{self.opts.app_label}_{self.opts.model_name}_")
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **options: Any) -> Any:
+        form = super().get_form(request, obj, *args, **options)
+        form.base_fields = deepcopy(form.base_fields)  # Requests share the declared ones.
+        for name, field in form.base_fields.items():
+            if isinstance(field, ModelChoiceField):  # So that nothing joins an earlier term.
+                field.validators = [*field.validators, refuse_if_archived]
+            # Staff still decide who may read one.
+            field.disabled |= is_archived(obj) and name != "instructors"
+        return form
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
@@ -46,6 +74,7 @@ class PanelAdmin(ModelAdmin):
                 raise PermissionDenied
             if (obj := self.get_object(request, object_id)) is None:
                 raise Http404
+            refuse_if_archived(obj)
             return view(request, obj)
 
         return path(
@@ -77,9 +106,7 @@ class RecordAdmin(PanelAdmin):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        page = getattr(request.resolver_match, "url_name", None) or ""
-        is_own_page = page.startswith(f"{self.opts.app_label}_{self.opts.model_name}_")
-        return not is_own_page and super().has_delete_permission(request, obj)
+        return not self.is_own_page(request) and super().has_delete_permission(request, obj)
 
 
 class SubjectAdmin(PanelAdmin):
@@ -99,7 +126,7 @@ class SubjectAdmin(PanelAdmin):
             "is_busy": any(job.is_active for job in unfinished),
             "figures": predictor.live and training.figures_of(predictor.live),
             "versions": newest,
-            "retrain_url": subject_url(obj, "retrain"),
+            "retrain_url": "" if is_archived(obj) else subject_url(obj, "retrain"),
         }
         return [render_to_string("admin/lms/model.html", context, request)]
 

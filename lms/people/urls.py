@@ -1,6 +1,15 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from lms.people.views import accounts, courses, groups, invitations, joining, learners, merging
+from lms.people.views import (
+    accounts,
+    courses,
+    groups,
+    invitations,
+    joining,
+    learners,
+    merging,
+    terms,
+)
 
 one_learner = [
     path("", learners.edit, name="learner-edit"),
@@ -29,4 +38,5 @@ urlpatterns = [
     path("courses/<slug:slug>/learners/", learners.class_list, name="learners"),
     path("courses/<slug:slug>/people/", include(people)),
     path("courses/<slug:slug>/settings/", courses.settings, name="course-settings"),
+    path("courses/<slug:slug>/settings/new-term/", terms.new_term, name="new-term"),
 ]

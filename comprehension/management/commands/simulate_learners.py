@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from lms.archives import refuse_if_archived
 from lms.management.base import SiteCommand, by_slug, progress_bar, whole_number
 from lms.models import Course
 
@@ -22,6 +23,7 @@ class Command(SiteCommand):
         from comprehension.simulation import simulate
 
         found = by_slug(Course, course)
+        refuse_if_archived(found)
         with progress_bar() as report:
             _, submissions = simulate(found, learners, hits, seed, report)
         self.say(

@@ -18,7 +18,7 @@ def essays_in(course: Course) -> EssayQuerySet:
 
 
 def own_task(request: HttpRequest, slug: str, assignment_slug: str) -> Task:
-    for task in tasks_of(own_enrolment(request, slug), slug=assignment_slug):
+    for task in tasks_of(own_enrolment(request, slug, even_archived=True), slug=assignment_slug):
         return task
     raise Http404
 

@@ -54,3 +54,7 @@ def tie(context: Context, course: Course) -> None:
     left.instructors.remove(*teachers)
     if awaits_set_up(left):  # A launch made it, and nobody has used it.
         left.delete()
+
+
+def move_to_new_term(archive: Course, course: Course) -> None:
+    Context.objects.filter(course=archive).update(course=course)

@@ -4,34 +4,26 @@ import json
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from lms.lti.launching.claims import Launch, text
 from lms.lti.launching.refusals import LaunchRefused
 from lms.lti.models.launches import Context
-from lms.lti.models.links import Picker
+from lms.lti.models.links import LONGEST_RETURN_URL, Picker
+from lms.lti.platforms.addresses import origin_of
 
 LASTS = timedelta(hours=12)
 RESOURCE_LINK = "ltiResourceLink"
 _LONGEST_DATA = 20_000
 
 
-class _ReturnUrl(URLValidator):
-    max_length = Picker._meta.get_field("return_url").max_length or 0
-    regex = r"^https?://[^/?#\\\s]+\S*\Z"  # A school's LMS may have a name with no dot.
-
-
 def open_picker(launch: Launch, context: Context, user: User) -> Picker:
     asked = launch.deep_linking
     return_url, types = text(asked.get("deep_link_return_url")), asked.get("accept_types")
     data = json.dumps(asked["data"]) if asked.get("data") is not None else ""
-    try:
-        _ReturnUrl()(return_url)
-    except ValidationError as error:
-        raise LaunchRefused("The deep-linking request has no usable return URL.") from error
+    if not origin_of(return_url) or len(return_url) > LONGEST_RETURN_URL:
+        raise LaunchRefused("The deep-linking request has no return URL with https://.")
     if len(data) > _LONGEST_DATA:
         raise LaunchRefused(f"The request's data is longer than {_LONGEST_DATA:,} characters.")
     Picker.objects.filter(created_at__lt=timezone.now() - LASTS).delete()

@@ -10,6 +10,7 @@ from lms.access import instructed_course
 from lms.lti.linking.forms import ActivitiesForm
 from lms.lti.linking.pickers import pickers_of
 from lms.lti.linking.replies import reply
+from lms.lti.platforms.addresses import public_url
 from lms.pages import posted, user_of
 
 
@@ -25,6 +26,6 @@ def picker(request: HttpRequest, slug: str, picker_id: int) -> HttpResponse:
     is_cancelled = "cancel" in request.POST
     if is_cancelled or (picker.accepts_links and form.is_valid()):
         chosen = [] if is_cancelled else form.cleaned_data["chosen"]
-        token = reply(picker, chosen, request.build_absolute_uri(reverse("lti-launch")))
+        token = reply(picker, chosen, public_url(request, reverse("lti-launch")))
         return render(request, "lms/lti/linking/reply.html", context | {"token": token})
     return render(request, "lms/lti/linking/picker.html", context)

@@ -6,6 +6,8 @@ from django.db import models
 from lms.lti.models.launches import Context
 from lms.lti.models.platforms import LONGEST_URL, Platform
 
+LONGEST_RETURN_URL = 4 * LONGEST_URL  # Canvas puts a token in it.
+
 
 def new_secret() -> str:
     return secrets.token_hex(16)
@@ -80,7 +82,7 @@ class Picker(models.Model):
 
     context = models.ForeignKey(Context, on_delete=models.CASCADE, related_name="pickers")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
-    return_url = models.URLField(max_length=4 * LONGEST_URL)  # Canvas puts a token in it.
+    return_url = models.URLField(max_length=LONGEST_RETURN_URL)
     data = models.TextField(blank=True)  # As JSON, since it goes back exactly as it came.
     accepts_links = models.BooleanField()
     accepts_multiple = models.BooleanField()

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from lms import jobs, registry, training
+from lms.archives import refuse_if_archived
 from lms.figures import TOO_FEW, Figures
 from lms.management.base import SiteCommand, by_slug, progress_bar
 from lms.models import Job, Predictor
@@ -20,7 +21,9 @@ class Command(SiteCommand):
             options.add_argument("--preset", help="the list of features to train with")
 
     def handle(self, *, kind: str, slug: str, preset: str | None, **options: Any) -> None:
-        predictor = Predictor.objects.of(by_slug(registry.MODEL_KINDS[kind].subject, slug), kind)
+        subject = by_slug(registry.MODEL_KINDS[kind].subject, slug)
+        refuse_if_archived(subject)
+        predictor = Predictor.objects.of(subject, kind)
         job = training.retrain(predictor, preset=preset, by=None, send=False)
         with progress_bar() as report:
             jobs.run(job.pk, report)

@@ -1,0 +1,72 @@
+"""Keeps an earlier term read-only.
+
+Pages are guarded here, the API in `CourseView` and the admin in `PanelAdmin`. Operations meet
+`refuse_if_archived` in `lms.locks`, which also stops one that began before the term ended.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from lms.models import Course
+
+ARCHIVED = "This term has ended. Its work can be read, but not changed."
+# The fields by which a row belongs to a course, or to another row that does.
+_OWNERS = ("course", "learner", "assignment", "text", "hit", "predictor", "subject")
+_View = TypeVar("_View", bound=Callable[..., Any])
+
+
+class Archived(ValidationError):
+    def __init__(self) -> None:
+        super().__init__(ARCHIVED)
+
+
+def is_archived(row: object) -> bool:
+    """Is it an earlier term, or part of one?"""
+    if isinstance(row, Course):
+        return row.archived_at is not None
+    owners = (getattr(row, name, None) for name in _OWNERS if isinstance(row, Model))
+    return next((is_archived(owner) for owner in owners if isinstance(owner, Model)), False)
+
+
+def refuse_if_archived(row: object) -> None:
+    if is_archived(row):
+        raise Archived
+
+
+def open_in_archives(view: _View) -> _View:
+    """For a view whose POST exports or erases."""
+    vars(view)["is_open_in_archives"] = True
+    return view
+
+
+class ArchivesAreReadOnly(MiddlewareMixin):
+    def process_view(
+        self, request: HttpRequest, view: Any, args: Any, path: dict[str, Any]
+    ) -> HttpResponse | None:
+        if request.method in ("GET", "HEAD", "OPTIONS") or hasattr(view, "is_open_in_archives"):
+            return None
+        if not request.path_info.startswith("/courses/"):
+            return None
+        archive = Course.objects.filter(slug=path.get("slug"), archived_at__isnull=False).first()
+        if archive is None:
+            return None
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        was_in_class = archive.learners.filter(user=request.user.pk, is_active=True).exists()
+        if not (was_in_class or Course.objects.taught_by(request.user).contains(archive)):
+            raise Http404
+        return _refusal(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _refusal(request) if isinstance(error, Archived) else None
+
+
+def _refusal(request: HttpRequest) -> HttpResponse:
+    return render(request, "lms/terms/read_only.html", status=403)

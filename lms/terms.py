@@ -1,0 +1,63 @@
+"""Starts a new term.
+
+The course's row becomes the archive, so all that learners did stays where it is. A new row takes
+its slug and, through `Hook.NEW_TERM`, the very rows of its texts and assignments. Every address
+and link that was given out therefore leads to the new term.
+"""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from lms import registry
+from lms.archives import refuse_if_archived
+from lms.copies import copy_of
+from lms.locks import lock_learners
+from lms.models import Course
+from lms.models.imports import Upload
+from lms.people.courses import slugs_like
+from lms.registry import Hook
+
+LONGEST_NAME = 60
+_LONGEST_TITLE = 200
+_LONGEST_STEM = 32
+
+
+class NothingToArchive(ValidationError):
+    def __init__(self) -> None:
+        super().__init__("The course has no learners, so there is no term to end.")
+
+
+def usual_name(course: Course) -> str:
+    with timezone.override(course.time_zone or None):
+        return f"until {timezone.localdate():%B %Y}"
+
+
+@transaction.atomic
+def start_new_term(course: Course, name: str = "") -> tuple[Course, Course]:
+    """The new term, and the archive, whose title ends with `name`."""
+    # A full lock, so that nothing can be added to the course meanwhile.
+    archive = Course.objects.select_for_update().get(pk=course.pk)
+    refuse_if_archived(archive)
+    if not (learners := list(archive.learners.values_list("pk", flat=True))):
+        raise NothingToArchive
+    lock_learners(*learners)
+    new = copy_of(archive)
+    _archive(archive, name or usual_name(archive))
+    new.save()
+    new.instructors.set(archive.instructors.all())
+    new.api_keys.set(archive.api_keys.all())
+    archive.invitations.revoke()
+    Upload.objects.filter(course=archive).delete()
+    registry.call(Hook.NEW_TERM, archive, new)
+    return new, archive
+
+
+def _archive(course: Course, name: str) -> None:
+    course.archived_at = now = timezone.now()
+    slugs = slugs_like(f"{course.slug[:_LONGEST_STEM]}-{now:%Y-%m}")
+    course.slug = next(slug for slug in slugs if not Course.objects.filter(slug=slug).exists())
+    ending = f" ({name})"
+    course.title = Truncator(course.title).chars(_LONGEST_TITLE - len(ending)) + ending
+    course.save()
