@@ -34,7 +34,6 @@ class EssaysConfig(AppConfig):
         registry.add(Hook.CATCH_UP, "essays.scoring.catch_up")
         registry.add(Hook.EXPORT_LEARNER, "essays.personal_data.export")
         registry.add(Hook.BEFORE_ERASE, "essays.personal_data.before_erasing")
-        registry.add(Hook.COPY_COURSE, "essays.copying.copy_assignments")
         registry.ACTIVITY_KINDS["essay"] = "essays.activities.ESSAY"
         registry.RESULT_SOURCES["essay"] = "essays.released_results.ESSAY"
         for part in (writing, marking, exchange):

@@ -12,7 +12,7 @@ from essays.apps import KIND
 from essays.models import Assignment, Essay, Scale
 from essays.models.essays import EssayQuerySet
 from essays.reports import UNUSABLE, warnings_about
-from essays.results import Result
+from essays.results import Figures, Result, Summary
 from lms.models import ModelVersion
 
 GROUNDS = ["mark", "score", "standing", "flag"]
@@ -58,6 +58,18 @@ def results_at(wanted: Sequence[Place], essays: EssayQuerySet) -> list[Ranked]:
     return [Ranked(found[place.essay_id], place) for place in wanted if place.essay_id in found]
 
 
+def summaries_at(
+    wanted: Sequence[Place], assignment: Assignment
+) -> list[tuple[Place, str, Summary]]:
+    """Each with its writer's ID. Far lighter than `results_at`, which loads the essays."""
+    rows = Essay.objects.filter(pk__in=[place.essay_id for place in wanted])
+    found = {
+        pk: (writer, Summary(assignment, Figures._make(figures)))
+        for pk, writer, *figures in rows.values_list("pk", "learner__external_id", *Figures._fields)
+    }
+    return [(place, *found[place.essay_id]) for place in wanted if place.essay_id in found]
+
+
 def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[str]]:
     """The model that scores the assignment, if one does, and what a teacher should be warned of."""
     versions = ModelVersion.objects.select_related("predictor").defer("findings")
@@ -66,8 +78,9 @@ def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[s
     return (None, [UNUSABLE]) if live.predictor.fault else (live, warnings_about(live.metrics))
 
 
-def next_to_mark(assignment: Assignment) -> Essay | None:
-    return most_informative_first(assignment.essays.filter(learner__is_trial=False)).first()
+def next_to_mark(essays: EssayQuerySet) -> int | None:
+    unmarked = most_informative_first(essays.filter(learner__is_trial=False))
+    return unmarked.values_list("pk", flat=True).first()
 
 
 def most_informative_first(essays: EssayQuerySet) -> EssayQuerySet:

@@ -1,14 +1,14 @@
 """All that is known of one essay, in its scale's terms, for the pages, the API and the admin."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
 
 from essays.engine.agreement import labelled_interval
 from essays.engine.coherence import Coherence, Transition
 from essays.engine.gaming.flag import Flag
 from essays.engine.reasons import Reason
-from essays.models import Essay, Mark, Scale, Score, StoredAppraisal
+from essays.models import Assignment, Essay, Scale, StoredAppraisal
 
 # The widest interval, as a share of the scale, with which a criterion's estimate says anything.
 _WIDEST_TELLING = 0.5
@@ -20,8 +20,7 @@ def share_of(scale: Scale, value: float | None) -> float | None:
     return None if value is None else min(max((value - low) / (high - low), 0), 1)
 
 
-@dataclass(frozen=True)
-class Grade:
+class Grade(NamedTuple):
     """The teacher's mark and the model's estimate, overall or for one criterion."""
 
     scale: Scale
@@ -46,20 +45,13 @@ class Grade:
         return self.high - self.low <= _WIDEST_TELLING * (self.scale.maximum - self.scale.minimum)
 
     @property
-    def mark_label(self) -> str | None:
-        return self.scale.label_for(self.mark)
-
-    @property
-    def score_label(self) -> str | None:
-        return self.scale.label_for(self.score)
-
-    @property
-    def low_label(self) -> str | None:
-        return self.scale.label_for(self._ends[0]) if self._ends else None
-
-    @property
-    def high_label(self) -> str | None:
-        return self.scale.label_for(self._ends[1]) if self._ends else None
+    def labels(self) -> Sequence[str | None]:
+        """Those nearest the mark and the score, then the first and the last in the interval."""
+        if not self.scale.labels:
+            return None, None, None, None
+        return list(
+            map(self.scale.label_for, (self.mark, self.score, *(self._ends or (None, None))))
+        )
 
     @property
     def mark_text(self) -> str:
@@ -73,7 +65,7 @@ class Grade:
     def interval_text(self) -> str:
         return " to ".join(dict.fromkeys(map(self.scale.show_score, self._ends)))
 
-    @cached_property
+    @property
     def _ends(self) -> tuple[float, ...]:
         if self.score is None or self.low is None or self.high is None:
             return ()
@@ -87,28 +79,67 @@ class Passage(NamedTuple):
     weakness: int | None = None  # 1 for the sentence that is least connected to its neighbours.
 
 
-class Result:
-    """The essay should come from `with_results`, with its assignment and scale at hand."""
+class Figures(NamedTuple):
+    """Named as the query names them. Each is None if the essay has no such row."""
 
-    def __init__(self, essay: Essay) -> None:
-        self.essay, self.scale = essay, essay.assignment.scale
-        self._mark: Mark | None = getattr(essay, "mark", None)
-        self._score: Score | None = getattr(essay, "score", None)
-        self._appraisal: StoredAppraisal | None = getattr(essay, "appraisal", None)
+    mark__value: float | None
+    mark__criteria: Mapping[str, float] | None
+    score__value: float | None
+    score__low: float | None
+    score__high: float | None
+    score__criteria: Mapping[str, Sequence[float]] | None
+    score__version__number: int | None
+    appraisal__flags: Sequence[str] | None
+    appraisal__standing: float | None
+    appraisal__priority: int | None
 
-    @cached_property
-    def overall(self) -> Grade:
-        estimate = (self._score.value, self._score.low, self._score.high) if self._score else ()
-        return Grade(self.scale, "Overall", self._mark.value if self._mark else None, *estimate)
+    @classmethod
+    def of(cls, essay: Essay) -> "Figures":
+        def follow(row: Any, name: str) -> Any:
+            return getattr(row, name, None)
+
+        return cls._make(reduce(follow, path.split("__"), essay) for path in cls._fields)
+
+
+class Summary:
+    """An essay's marks and scores. Plain values are enough, so a thousand are quick to read."""
+
+    def __init__(self, assignment: Assignment, figures: Figures) -> None:
+        self._assignment, self.scale, self._figures = assignment, assignment.scale, figures
+        estimate = figures.score__value, figures.score__low, figures.score__high
+        self.overall = Grade(self.scale, "Overall", figures.mark__value, *estimate)
+        self.model_version = figures.score__version__number
+        self.standing = figures.appraisal__standing
 
     @property
     def criteria(self) -> list[Grade]:
-        marks = self._mark.criteria if self._mark else {}
-        estimates = self._score.criteria if self._score else {}
+        marks, estimates = self._figures.mark__criteria or {}, self._figures.score__criteria or {}
         return [
             Grade(self.scale, name, marks.get(name), *estimates.get(name, ()))
             for name in self.scale.criteria
         ]
+
+    @property
+    def pending(self) -> bool:
+        return self._figures.appraisal__flags is None and not self._assignment.marked_by_hand
+
+    @property
+    def flags(self) -> list[Flag]:
+        return list(map(Flag, self._figures.appraisal__flags or ()))
+
+    @property
+    def priority(self) -> int | None:
+        """A mark counts at once, although the workers have yet to appraise the class again."""
+        return self._figures.appraisal__priority if self.overall.mark is None else None
+
+
+class Result(Summary):
+    """The essay should come from `with_results`, with its assignment and scale at hand."""
+
+    def __init__(self, essay: Essay) -> None:
+        super().__init__(essay.assignment, Figures.of(essay))
+        self.essay = essay
+        self._appraisal: StoredAppraisal | None = getattr(essay, "appraisal", None)
 
     @property
     def scores_criteria(self) -> bool:
@@ -116,27 +147,11 @@ class Result:
 
     @property
     def mark_is_mean(self) -> bool:
-        return bool(self._mark and self._mark.is_mean)
+        return hasattr(self.essay, "mark") and self.essay.mark.is_mean
 
     @property
     def comment(self) -> str:
         return self.essay.comment.text if hasattr(self.essay, "comment") else ""
-
-    @property
-    def model_version(self) -> int | None:
-        return self._score.version.number if self._score else None
-
-    @property
-    def pending(self) -> bool:
-        return not self._appraisal and not self.essay.assignment.marked_by_hand
-
-    @property
-    def flags(self) -> list[Flag]:
-        return list(map(Flag, self._appraisal.flags)) if self._appraisal else []
-
-    @property
-    def standing(self) -> float | None:
-        return self._appraisal.standing if self._appraisal else None
 
     @property
     def reasons(self) -> list[Reason]:
@@ -148,11 +163,6 @@ class Result:
             return None
         weakest = tuple(map(Transition._make, self._appraisal.weakest_transitions))
         return Coherence(self._appraisal.coherence, weakest)
-
-    @property
-    def priority(self) -> int | None:
-        """A mark counts at once, although the workers have yet to appraise the class again."""
-        return self._appraisal.priority if self._appraisal and not self._mark else None
 
     @property
     def passages(self) -> list[Passage]:

@@ -9,6 +9,8 @@ import numpy as np
 
 from essays.engine.metrics import Numbers, pearson, rmse, spearman
 
+_HALF = 0.5 + 1e-9  # A half that rounding error has left just short still goes up.
+
 
 def agreement(
     marks: Numbers, scores: Numbers, lowest: float, step: float, population: Numbers | None = None
@@ -28,7 +30,12 @@ def agreement(
 
 def to_steps(values: Numbers, lowest: float, step: float) -> np.ndarray:
     """⌊(x − lowest) / step + ½⌋: the nearest step's number. Halves go up, as teachers round."""
-    return np.floor((np.asarray(values, dtype=float) - lowest) / step + 0.5 + 1e-9)
+    return np.floor((np.asarray(values, dtype=float) - lowest) / step + _HALF)
+
+
+def nearest_position(value: float) -> int:
+    """`to_steps` for one value on a scale of labels, without the cost of an array."""
+    return math.floor(value + _HALF)
 
 
 def labelled_interval(score: float, low: float, high: float) -> tuple[int, int]:
@@ -36,7 +43,7 @@ def labelled_interval(score: float, low: float, high: float) -> tuple[int, int]:
 
     Rounding the ends outwards would cover far more marks than the interval does.
     """
-    nearest = int(to_steps([score], 0, 1)[0])
+    nearest = nearest_position(score)
     return min(math.ceil(low), nearest), max(math.floor(high), nearest)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from essays.engine.agreement import to_steps
+from essays.engine.agreement import nearest_position
 
 _CEFR = ("Pre-A1", "A1", "A2", "B1", "B2", "C1", "C2")
 _LETTERS = ("U", "G", "F", "E", "D", "C", "B", "A")
@@ -11,7 +11,7 @@ _OPTIONAL = ("G", "F", "E")
 
 
 def nearest_label(labels: Sequence[str], position: float) -> str:
-    return labels[int(to_steps([position], 0, 1).clip(0, len(labels) - 1)[0])]
+    return labels[min(max(nearest_position(position), 0), len(labels) - 1)]
 
 
 def usual_order(used: Collection[str]) -> tuple[str, ...]:

@@ -97,7 +97,7 @@ class Outcome:
 
 def outcomes(essays: EssayQuerySet, scale: Scale) -> list[Outcome]:
     rows = essays.order_by("learner__name", "learner__external_id").values(
-        *("pk", "version", "is_late", "learner", *_NAMING),
+        *("pk", "version", "is_late", "updated_at", "learner", *_NAMING),
         *("mark__value", "mark__criteria", "comment__essay_version"),
         *(f"score__{name}" for name in ("value", "low", "high", "criteria", "version__number")),
         *(f"release__{name}" for name in Verdict._fields),

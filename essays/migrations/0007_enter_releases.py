@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def enter_releases(apps, schema_editor):
+def enter_releases(apps: Any, schema_editor: Any) -> None:
     entry = apps.get_model("essays.GradebookEntry")
     released = apps.get_model("essays.Release").objects.values_list(
         "pk", "essay__assignment", "essay__learner"

@@ -13,7 +13,8 @@ _MEANING = ("title", "minimum", "maximum", "step", "labels", "criteria", "descri
 
 def own_scales(course: Course) -> QuerySet[Scale]:
     """Those that its teachers may edit. One that staff have shared is not theirs alone."""
-    shared = Scale.objects.filter(courses__in=Course.objects.exclude(pk=course.pk))
+    others = Course.objects.filter(archived_at=None).exclude(pk=course.pk)  # Not earlier terms.
+    shared = Scale.objects.filter(courses__in=others)
     return course.scales.exclude(pk__in=shared)
 
 
@@ -32,6 +33,7 @@ def add_scale(course: Course, scale: Scale) -> Scale:
 def create_scale(course: Course, scale: Scale) -> Scale:
     lock_course(course)  # Makes the second of two requests fail its validation.
     save_scale(scale).courses.add(course)
+    scale.refresh_from_db(fields=["updated_at"])
     return scale
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from essays.models import Essay, Mark, Scale, StoredAppraisal
 from tests.essays.classroom import API, write
-from tests.helpers import ESSAYS, command, signed_in, work
+from tests.helpers import ESSAYS, blamed_fields, command, signed_in, work
 
 
 def test_an_lms_sets_an_assignment_hands_in_and_marks(api, learner):
@@ -37,7 +37,7 @@ def test_a_refused_essay_leaves_nothing_behind(api, learner, assignment, change)
     reply = api.post(
         f"{API}/essays/", {"assignment": "journey", "learner": "l1", "text": "Hi"} | change
     )
-    assert (reply.status_code, list(reply.json())) == (400, list(change))
+    assert blamed_fields(reply) == list(change)
     assert not Essay.objects.exists()
 
 
@@ -46,7 +46,7 @@ def test_a_key_cannot_use_a_scale_that_is_not_shared_with_its_course(api, other_
         other_course
     )
     reply = api.post(f"{API}/assignments/", {"slug": "a", "title": "A", "scale": "theirs"})
-    assert list(reply.json()) == ["scale"]
+    assert blamed_fields(reply) == ["scale"]
 
 
 def test_a_new_essay_is_scored_and_ranked_until_the_teacher_marks_it(

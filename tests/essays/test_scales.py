@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from essays.models import Mark, Scale
 from tests.essays.classroom import API, LEVELS, write
-from tests.helpers import command, signed_in
+from tests.helpers import blamed_fields, command, signed_in
 
 
 @pytest.mark.parametrize(("mark", "fits"), [(1, True), (1.3, True), (1.35, False), (5.1, False)])
@@ -29,7 +29,7 @@ def test_labels_set_a_scales_numbers(api):
 )
 def test_a_scale_that_makes_no_sense_is_refused(api, fields, blamed):
     reply = api.post(f"{API}/scales/", {"slug": "s", "title": "S"} | fields)
-    assert (reply.status_code, list(reply.json())) == (400, blamed)
+    assert blamed_fields(reply) == blamed
 
 
 def test_marks_are_labels_in_any_case_and_stay_numbers(api, levelled):
@@ -51,7 +51,7 @@ def test_a_number_that_is_also_a_label_is_not_taken_for_a_position(db):
 @pytest.mark.parametrize("given", [True, False, [1], {}, "", "nan", "inf", 10**400])
 def test_what_is_not_a_mark_is_refused(api, assignment, given):
     reply = api.put(f"{API}/essays/{write(assignment, 'Hello.').pk}/mark/", {"mark": given})
-    assert (reply.status_code, list(reply.json())) == (400, ["mark"])
+    assert blamed_fields(reply) == ["mark"]
 
 
 def test_the_overall_mark_is_given_or_else_the_criterias_mean(api, levelled):

@@ -6,6 +6,8 @@ from django.db import transaction
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from essays.api import examples
+from essays.api.serializers.versions import NewVersionSerializer
 from essays.marking.marks import LONGEST_COMMENT, RESUBMITTED, set_comment, set_mark
 from essays.models import Assignment, Essay
 from essays.writing.handing_in import hand_in
@@ -20,6 +22,7 @@ class MarkField(serializers.Field[Any, Any, Any, Any]):
         return data
 
 
+@examples.sent(examples.MARK)
 class MarkSerializer(serializers.Serializer[Any]):
     mark = MarkField(
         required=False,
@@ -56,20 +59,23 @@ class MarkSerializer(serializers.Serializer[Any]):
 
     @transaction.atomic
     def update(self, instance: Essay, validated_data: dict[str, Any]) -> Essay:
+        key = self.context["view"].key
         if validated_data.keys() & {"mark", "criteria"}:
-            set_mark(instance, validated_data.get("mark"), None, validated_data.get("criteria"))
+            set_mark(instance, validated_data.get("mark"), key, validated_data.get("criteria"))
         if "comment" in validated_data:
-            set_comment(instance, validated_data["comment"], None)
+            set_comment(instance, validated_data["comment"], key)
         return instance
 
 
-class NewEssaySerializer(MarkSerializer):
+@examples.sent(examples.NEW_ESSAY)
+class NewEssaySerializer(MarkSerializer, NewVersionSerializer):
     assignment = CourseRowField(slug_field="slug", queryset=Assignment.objects.all())
     learner = learner_field()
-    text = serializers.CharField()
     version = None  # type: ignore[assignment]
 
     @transaction.atomic
     def create(self, validated_data: dict[str, Any]) -> Essay:
         essay = Essay(**{name: validated_data[name] for name in ("assignment", "learner", "text")})
+        essay.handed_in_at = validated_data.get("handed_in_at", essay.handed_in_at)
+        essay.reported_late = validated_data.get("is_late")
         return self.update(hand_in(essay), validated_data)

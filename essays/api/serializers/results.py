@@ -1,13 +1,15 @@
 """What an LMS reads: essays with their marks and appraisals, and rankings."""
 
+from functools import cached_property
 from typing import Any
 
 from rest_framework import serializers
 
+from essays.api import examples
+from essays.api.serializers.releases import ReleaseSerializer
 from essays.engine.gaming.flag import Flag
 from essays.models import Essay
-from essays.ranking import GROUNDS
-from essays.results import Result
+from essays.results import Grade, Result, Summary
 
 _LABEL = "On a scale of labels, the nearest one."
 
@@ -32,7 +34,7 @@ class CriterionSerializer(GradeSerializer):
 
 
 class FlagSerializer(serializers.Serializer[Any]):
-    flag = serializers.ChoiceField([flag.value for flag in Flag], source="value")
+    flag = serializers.ChoiceField([flag.value for flag in Flag])
     explanation = serializers.CharField()
 
 
@@ -58,20 +60,8 @@ class CoherenceSerializer(serializers.Serializer[Any]):
     )
 
 
-class ReleaseSerializer(serializers.Serializer[Any]):
-    mark = serializers.FloatField(
-        source="value", help_text="On a scale of labels, its position from 0."
-    )
-    criteria = serializers.DictField(child=serializers.FloatField())
-    comment = serializers.CharField()
-    model_version = serializers.IntegerField(
-        allow_null=True, help_text="Whose estimate the teacher accepted. Null for their own mark."
-    )
-    released_at = serializers.DateTimeField()
-
-
-class ResultSerializer(GradeSerializer):
-    learner = serializers.CharField(source="essay.learner.external_id")
+class SummarySerializer(GradeSerializer):
+    # These describe `summary_of`. Reading through them would take a ranking several times as long.
     model_version = serializers.IntegerField(allow_null=True)
     criteria = CriterionSerializer(many=True)
     flags = FlagSerializer(many=True, help_text="Why a person must read it. It then has no score.")
@@ -81,19 +71,41 @@ class ResultSerializer(GradeSerializer):
     )
     pending = serializers.BooleanField(help_text="True until a worker has first appraised it.")
 
-    def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        for name in GradeSerializer().get_fields():
-            fields[name].source = f"overall.{name}"
-        return fields
+
+def summary_of(summary: Summary) -> dict[str, Any]:
+    return {
+        **_figures_of(summary.overall),
+        "model_version": summary.model_version,
+        "criteria": [{"name": each.name, **_figures_of(each)} for each in summary.criteria],
+        "flags": [{"flag": each.value, "explanation": each.explanation} for each in summary.flags],
+        "standing": summary.standing,
+        "priority": summary.priority,
+        "pending": summary.pending,
+    }
 
 
-class EssaySerializer(ResultSerializer):
+def _figures_of(grade: Grade) -> dict[str, Any]:
+    mark_label, score_label, low_label, high_label = grade.labels
+    return {
+        "mark": grade.mark,
+        "score": grade.score,
+        "low": grade.low,
+        "high": grade.high,
+        "mark_label": mark_label,
+        "score_label": score_label,
+        "low_label": low_label,
+        "high_label": high_label,
+    }
+
+
+class _EssayFields(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="essay.pk")
     assignment = serializers.SlugField(source="essay.assignment.slug")
+    learner = serializers.CharField(source="essay.learner.external_id")
     text = serializers.CharField(source="essay.text")
     word_count = serializers.IntegerField(source="essay.word_count")
     created_at = serializers.DateTimeField(source="essay.created_at")
+    updated_at = serializers.DateTimeField(source="essay.updated_at")
     version = serializers.IntegerField(source="essay.version", help_text="Rises on resubmission.")
     handed_in_at = serializers.DateTimeField(source="essay.handed_in_at")
     is_late = serializers.BooleanField(source="essay.is_late")
@@ -106,26 +118,13 @@ class EssaySerializer(ResultSerializer):
     reasons = ReasonSerializer(many=True, help_text="How it compares with its classmates.")
     coherence = CoherenceSerializer(allow_null=True)
 
+
+@examples.answered(examples.ESSAY)
+class EssaySerializer(_EssayFields, SummarySerializer):
+    @cached_property
+    def _own_fields(self) -> _EssayFields:
+        return _EssayFields()
+
     def to_representation(self, instance: Essay) -> dict[str, Any]:
-        return super().to_representation(Result(instance))
-
-
-class RankedSerializer(ResultSerializer):
-    essay = serializers.IntegerField(source="essay.pk")
-    rank = serializers.IntegerField(
-        allow_null=True, help_text="1 is best. Null while there is nothing to rank it by."
-    )
-    ranked_by = serializers.ChoiceField(GROUNDS, allow_null=True)
-
-
-class RankingSerializer(serializers.Serializer[Any]):
-    results = RankedSerializer(many=True)
-    next = serializers.URLField(allow_null=True, help_text="Always null: a ranking comes whole.")
-    mark_next = serializers.IntegerField(
-        allow_null=True, help_text="The essay to mark next. Null once all are marked."
-    )
-    note = serializers.CharField(help_text="Why the assignment is marked by hand, if it is.")
-    warnings = serializers.ListField(
-        child=serializers.CharField(),
-        help_text="Where the live model falls short, or that it cannot be used.",
-    )
+        result = Result(instance)
+        return self._own_fields.to_representation(result) | summary_of(result)
