@@ -6,7 +6,7 @@ import django_stubs_ext
 import environ
 
 from lms.admin_theme import UNFOLD  # noqa: F401
-from lms.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
+from lms.api.settings import API_REQUESTS_PER_MINUTE, REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from lms.home import home_folder, private_file, stored_secret_key
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's classes.
@@ -33,7 +33,7 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",  # Erased text is gone.
     }
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -64,12 +64,15 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "lms.api.middleware.errors_as_json",
+    "lms.lti.launching.cookies.keep_frames_apart",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "lms.lti.launching.visits.watch_over_visits",
     "lms.middleware.refuse_nul_in_paths",
     "lms.middleware.use_the_courses_time_zone",
 ]
@@ -85,6 +88,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "lms.lti.launching.visits.for_templates",
             ]
         },
     }

@@ -20,7 +20,8 @@ let lastQuestion = "";
 
 async function send(fields) {
   // Signing in again, in any tab, changes the token.
-  token.value = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? token.value;
+  const cookie = new RegExp(`(?:^|; )${document.documentElement.dataset.csrfCookie}=([^;]+)`);
+  token.value = document.cookie.match(cookie)?.[1] ?? token.value;
   const body = new URLSearchParams({ ...fields, writer: writer.value, [token.name]: token.value });
   try {
     const signal = AbortSignal.timeout(PATIENCE);

@@ -1,2 +1,6 @@
+from lms import registry
+from lms.registry import Hook
+
+
 def register() -> None:
-    pass
+    registry.add(Hook.CATCH_UP, "lms.lti.launching.failures.prune")
