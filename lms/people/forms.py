@@ -9,7 +9,7 @@ from django.contrib.auth.password_validation import validate_password
 from lms.models import Course, Learner
 from lms.models.courses import time_zones
 from lms.models.invitations import legible_secret
-from lms.people.accounts import ACCOUNT_CHANGED
+from lms.people.accounts import ACCOUNT_CHANGED, account_name, accounts_that_may_stay
 from lms.people.courses import LANGUAGE_NAMES
 
 MOST_PLACES = 2000
@@ -185,7 +185,8 @@ class ResetForm(AccountForm):
 class MergeForm(forms.Form):
     def __init__(self, *args: Any, accounts: list[User | None], **options: Any) -> None:
         super().__init__(*args, **options)
-        if len(choices := [(user.pk, user.username) for user in accounts if user]) > 1:
+        if all(accounts):
+            choices = [(user.pk, account_name(user)) for user in accounts_that_may_stay(*accounts)]
             self.fields["account"] = forms.TypedChoiceField(
                 label="Which account will they sign in with?",
                 choices=choices,

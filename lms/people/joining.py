@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 
 from lms.models import Course, Learner
 from lms.models.invitations import Invitation
+from lms.people.accounts import is_lms_account
 from lms.people.learners import new_external_id
 
 _ASK = "Ask your teacher for a new one."
@@ -40,6 +41,8 @@ def why_not_for(invitation: Invitation, user: User | None) -> str:
     """Empty if this account may use the link."""
     if user is None or user.pk is None:
         return ""
+    if is_lms_account(user):
+        return "You came in through another course's site. This link needs an account of its own."
     own = invitation.course.learners.filter(user=user).first()
     if own and not own.is_active:
         return "You are no longer in this class. Only your teacher can put you back."

@@ -27,7 +27,7 @@ def enter(launch: Launch) -> tuple[User, str]:
     context = context_for(launch, deployment)
     _note_services(context, launch)
     user = admit(context, [member])[launch.subject]
-    _check_welcome(launch, context, user)
+    _check_welcome(launch, user)
     path = destination(launch, context, user)
     request_sync(context)
     return user, path
@@ -56,27 +56,18 @@ def _note_services(context: Context, launch: Launch) -> None:
         context.save(update_fields=changed)
 
 
-def _check_welcome(launch: Launch, context: Context, user: User) -> None:
+def _check_welcome(launch: Launch, user: User) -> None:
     if not user.is_active:
         raise LaunchRefused(
             "The person's account is switched off. If that is not meant, switch it on under Users.",
             heading="Your Lingauge account is switched off",
             advice="Only your school's staff can switch it on.",
         )
-    if launch.role == Role.INSTRUCTOR:
-        return
-    if launch.is_deep_linking:
+    if launch.is_deep_linking and launch.role != Role.INSTRUCTOR:
         raise LaunchRefused(
             "A learner tried to add an activity. Only a course's teachers can.",
             heading="Only a teacher can add an activity",
             advice="Your course lists you as a learner.",
-        )
-    if context.course.learners.filter(user=user, is_active=False).exists():
-        raise LaunchRefused(
-            f"A learner of {context.course.slug} is marked “Has left”. "
-            "If that is not meant, their teacher can undo it on the learner's page.",
-            heading="You are no longer in this class",
-            advice="Your work is kept. Only your teacher can put you back.",
         )
 
 

@@ -43,7 +43,7 @@ class Login:
         except signing.BadSignature:
             raise StaleLaunch(
                 "A launch came without a state that this site gave out. Check that the LMS's "
-                "tool is LTI 1.3 and has this site's login URL, and that all hosts share SECRET_KEY."
+                "tool is LTI 1.3, with this site's login URL, and that all hosts share SECRET_KEY."
             ) from None
 
     @property

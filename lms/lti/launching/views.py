@@ -19,7 +19,7 @@ from lms.lti.launching.framing import allow_framing, unlisted_parent
 from lms.lti.launching.logins import Login
 from lms.lti.launching.refusals import REOPEN, LaunchRefused, StaleLaunch
 from lms.lti.models.platforms import Platform
-from lms.lti.platforms.addresses import origin_of
+from lms.lti.platforms.addresses import origin_of, public_url
 
 _PLATFORM = "lingauge.launching_platform"
 _LOGIN_FIELDS = ("iss", "client_id", "lti_deployment_id", "login_hint", "lti_message_hint")
@@ -52,7 +52,7 @@ def login(request: HttpRequest) -> HttpResponse:
     asked = (request.POST if request.method == "POST" else request.GET).dict()
     platform = _using(request, logins.platform_for(asked))
     begun, secret = Login.begin(platform, text(asked.get("lti_storage_target")))
-    redirect_uri = request.build_absolute_uri(reverse("lti-launch"))
+    redirect_uri = public_url(request, reverse("lti-launch"))
     onward = logins.authorization_url(platform, begun, asked, redirect_uri)
     if not cookies.in_frame(request):
         response = HttpResponseRedirect(onward)

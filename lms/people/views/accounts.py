@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from lms.models import Learner
-from lms.pages import posted, refusals_shown_on, user_of
+from lms.pages import posted, refusals_shown_on, refusals_told, user_of
 from lms.people import accounts
 from lms.people.forms import AccountForm, OwnPasswordForm, ResetForm
 from lms.people.views.base import learner_for, show
@@ -16,6 +16,9 @@ from lms.people.views.base import learner_for, show
 @sensitive_post_parameters()
 @login_required
 def own(request: HttpRequest) -> HttpResponse:
+    if accounts.is_lms_account(user_of(request)):
+        messages.info(request, "You come in through your course, so you have no password here.")
+        return redirect("home")
     form = OwnPasswordForm(user_of(request), posted(request))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
@@ -51,8 +54,9 @@ def disconnect(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse
         return _has_no_account(request, learner)
     form = AccountForm(posted(request), account=learner.user)
     if form.is_valid():
-        accounts.disconnect(learner)
-        messages.success(request, f"The account {learner.user} no longer opens this course.")
+        with refusals_told(request):
+            accounts.disconnect(learner)
+            messages.success(request, f"The account {learner.user} no longer opens this course.")
         return redirect("learner-edit", slug, learner_id)
     return show(request, "disconnect", learner.course, learner=learner, form=form)
 

@@ -33,7 +33,7 @@ def class_list(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(request.get_full_path())
     cohort = Cohort.of(request, course)
     view, query = request.GET.get("show"), request.GET.get("q", "")[:LONGEST_QUERY].strip()
-    everyone = list(course.learners.select_related("user"))
+    everyone = list(course.learners.select_related("user__lti_person"))
     twins = likely_duplicates(everyone)
     in_group = set(cohort.group.learners.values_list("pk", flat=True)) if cohort.group else None
     within = [each for each in everyone if in_group is None or each.pk in in_group]

@@ -48,7 +48,7 @@ def claims_of(
     }
     if services:
         scopes = sorted(scope for scope in lms.scopes if scope.startswith(AGS))
-        claims[GRADES] = {"scope": scopes, "lineitems": lms.gradebook.line_items_url(context)}
+        claims[GRADES] = {"scope": scopes, "lineitems": lms.gradebook.url(context)}
         claims[GRADES] |= {"lineitem": line_item} if line_item else {}
         claims[ROSTER] = {"context_memberships_url": lms.roster_url(context)}
     if deep_linking is not None:
