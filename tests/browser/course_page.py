@@ -88,7 +88,9 @@ def html(body):
 
 def block_third_party_cookies(page):
     """As Chrome's setting does. Partitioned cookies are still kept."""
-    page.context.new_cdp_session(page).send("Network.enable")
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.setCookieControls", {"enableThirdPartyCookieRestriction": True})
 
 
 def _posting(action, fields, target="_self"):

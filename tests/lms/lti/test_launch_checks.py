@@ -109,7 +109,8 @@ def test_each_nonce_is_used_once(client, lms, context):
     asked = log_in(client, lms)
     copy = Client()
     copy.cookies.load({name: cookie.value for name, cookie in client.cookies.items()})
-    assert client.post(LAUNCH, form := signed(lms, asked)).status_code == 302
+    form = signed(lms, asked)
+    assert client.post(LAUNCH, form).status_code == 302
     replayed = copy.post(LAUNCH, form)
     assert (replayed.status_code, "sessionid" in replayed.cookies) == (403, False)
     assert "Reopen this from your course" in replayed.text

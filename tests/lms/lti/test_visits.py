@@ -54,9 +54,8 @@ def test_a_frames_session_csrf_and_message_cookies_are_partitioned(lms):
 
 
 def test_a_tabs_cookies_stay_as_strict_as_ever(client, lms):
-    assert {
-        cookie["samesite"] for cookie in launch(client, lms).cookies.values() if cookie.value
-    } == {"Lax"}
+    sent = launch(client, lms).cookies
+    assert (sent["sessionid"]["samesite"], sent["csrftoken"]["samesite"]) == ("Lax", "Lax")
 
 
 def test_a_same_site_frame_and_tab_each_keep_their_own_session(lms, staff):
