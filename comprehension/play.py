@@ -17,6 +17,7 @@ from comprehension.insights.tallies import count_rounds, recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from comprehension.reading.next_sentence import next_sentence
 from lms.models import Learner
+from lms.results import results_changed
 
 # What `advance` sets.
 PROGRESS = ("state", "edition", "rounds_played", "points", "finished_at")
@@ -64,7 +65,10 @@ def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
     with transaction.atomic():
         if _store_advance(hit, sentence, [played]):
             request_readings(hit.learner.course, [gapped_english(played.shown)], at_once=False)
-            return store_rounds([(hit, round_number, timezone.now(), played)])[0]
+            (submission,) = store_rounds([(hit, round_number, timezone.now(), played)])
+            if hit.finished_at:
+                results_changed(hit.learner.course, "game", [hit.learner_id])
+            return submission
     # Another tab played this round, or the teacher's edit got in first.
     hit.refresh_from_db()
     hit.sentence = Sentence.objects.get(pk=hit.sentence_id)
@@ -106,6 +110,7 @@ def _finish_if_emptied(hit: Hit) -> bool:
     with transaction.atomic():
         if _store_advance(hit, sentence, []):
             recount([hit.learner_id])
+            results_changed(hit.learner.course, "game", [hit.learner_id])
     return True
 
 

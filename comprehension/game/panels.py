@@ -18,6 +18,7 @@ def totals(learner: Learner) -> dict[str, float]:
 def own_game(request: HttpRequest, learner: Learner) -> Panel:
     context = {
         "course": learner.course,
+        "learner": learner,
         "totals": totals(learner),
         "can_play": Sentence.objects.playable_in(learner.course).exists(),
     }

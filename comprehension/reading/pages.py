@@ -14,6 +14,7 @@ from comprehension.models.reading import Click, Reading
 from comprehension.predictions import usable_version
 from comprehension.reading.plans import Plan, plan_for
 from lms.models import Learner, ModelVersion
+from lms.results import results_changed
 
 # About ninety words: few enough to mix at once, and for clicks to bear on the next page.
 CHARACTERS_A_PAGE = 550
@@ -79,8 +80,10 @@ def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
     return sentence, number
 
 
+@transaction.atomic
 def finish(reading: Reading) -> None:
-    Reading.objects.filter(pk=reading.pk, finished_at=None).update(finished_at=timezone.now())
+    if Reading.objects.filter(pk=reading.pk, finished_at=None).update(finished_at=timezone.now()):
+        results_changed(reading.learner.course, "text", [reading.learner_id])
 
 
 def _mix(

@@ -16,6 +16,7 @@ from comprehension.insights.tallies import recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from lms import jobs
 from lms.models import Job
+from lms.results import results_changed
 
 _STAGE = "Marking past guesses again"
 # Learners wait while a batch is written, so it is short.
@@ -124,6 +125,8 @@ def _carry_on(sentence: Sentence, hits: Sequence[int]) -> None:
         shown.solved = solved[hit.pk]
         play.advance(hit, shown, [])
     Hit.objects.bulk_update(open_hits, play.PROGRESS)
+    if finishers := [hit.learner_id for hit in open_hits if hit.finished_at]:
+        results_changed(sentence.text.course, "game", finishers)
 
 
 def _write(model: type[Model], fields: Sequence[str], rows: Iterable[tuple[int, Any]]) -> None:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -15,6 +16,7 @@ from essays.results import Result
 from essays.writing.handing_in import hand_in
 from lms.admin.base import FixedOnceSaved, provenance
 from lms.pages import user_of
+from lms.results import results_changed
 
 
 class EssayForm(TakesMark, forms.ModelForm[Essay]):
@@ -75,6 +77,16 @@ class EssayAdmin(FixedOnceSaved):
             provenance(request, obj.assignment.course),
             render_to_string("admin/essays/essay.html", essay_context(obj), request),
         ]
+
+    def delete_model(self, request: HttpRequest, obj: Essay) -> None:
+        self.delete_queryset(request, Essay.objects.filter(pk=obj.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Essay]) -> None:
+        released = list(queryset.filter(release__isnull=False).select_related("learner__course"))
+        super().delete_queryset(request, queryset)
+        for essay in released:
+            results_changed(essay.learner.course, "essay", [essay.learner_id])
 
     def save_model(self, request: HttpRequest, obj: Essay, form: EssayForm, change: bool) -> None:
         if not change:

@@ -144,9 +144,8 @@ class Returns(AssignmentImporter[Filling]):
             worth = self._points_for_labels(book, maximum, plan)
             marks = {learner: worth[scale.show_mark(value)] for learner, value in marks.items()}
         elif maximum != scale.maximum or scale.minimum < 0:
-            zero = min(scale.minimum, 0)
-            factor = maximum / (scale.maximum - zero)
-            marks = {learner: (value - zero) * factor for learner, value in marks.items()}
+            factor = maximum / (scale.maximum - scale.zero)
+            marks = {learner: (value - scale.zero) * factor for learner, value in marks.items()}
             plan.notes.append(
                 f"Your marks run from {scale.span} and {book.lms}'s are out of {maximum:g}, so "
                 f"they are scaled in proportion: {scale.maximum:g} becomes {maximum:g}."
@@ -158,10 +157,9 @@ class Returns(AssignmentImporter[Filling]):
     def _points_for_labels(
         self, book: Gradebook, maximum: float, plan: Plan[Filling]
     ) -> dict[str, float]:
-        labels, worth = self.assignment.scale.labels, {}
-        for place, label in enumerate(labels, 1):
+        suggested, worth = self.assignment.scale.label_points(maximum), {}
+        for place, (label, proposed) in enumerate(suggested.items(), 1):
             name = f"points-{place}-of-{maximum:g}"  # Another maximum needs other numbers.
-            proposed = round(place * maximum / len(labels), 2)
             plan.options[name] = forms.FloatField(
                 label=label, min_value=0, max_value=maximum, initial=f"{proposed:g}"
             )

@@ -11,6 +11,7 @@ from essays.marking.stages import essays_of
 from essays.models import Assignment, Release
 from lms.cohorts import Cohort
 from lms.models.acts import Actor, user_in
+from lms.results import results_changed
 
 
 class Released(NamedTuple):
@@ -49,6 +50,8 @@ def release(
         update_fields=[*Verdict._fields, "released_by", "released_at"],
     )
     log_releases(assignment, releases, by)
+    writers = [outcome.row["learner"] for outcome in unchanged if outcome.is_due]
+    results_changed(assignment.course, "essay", writers)
     own = sum(each.model_version is None for each in releases)
     return Released(own, len(releases) - own, len(named) - len(unchanged))
 
@@ -56,6 +59,9 @@ def release(
 @transaction.atomic
 def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str], by: Actor) -> int:
     releases, named = Release.objects.filter(essay__in=essays_of(cohort, assignment)), {*essay_ids}
-    found = [pk for pk in releases.values_list("pk", flat=True) if str(pk) in named]
+    writers = releases.values_list("pk", "essay__learner")
+    found = {pk: learner for pk, learner in writers if str(pk) in named}
     log_withdrawals(Release.objects.filter(pk__in=found), by)
-    return Release.objects.filter(pk__in=found).delete()[0]
+    count = Release.objects.filter(pk__in=found).delete()[0]
+    results_changed(assignment.course, "essay", list(found.values()))
+    return count

@@ -83,6 +83,16 @@ class Scale(Tracked):
         return f"{self.show_mark(self.minimum)} to {self.show_mark(self.maximum)}"
 
     @property
+    def zero(self) -> float:
+        """The mark that a gradebook calls 0, since it takes nothing lower."""
+        return min(self.minimum, 0)
+
+    def label_points(self, maximum: float) -> dict[str, float]:
+        """Numbers to suggest for a gradebook. The lowest label is still worth more than no work."""
+        share = maximum / len(self.labels)
+        return {label: round(place * share, 2) for place, label in enumerate(self.labels, 1)}
+
+    @property
     def rule(self) -> str:
         if self.labels:
             return f"Marks on this scale are {', '.join(self.labels)}."

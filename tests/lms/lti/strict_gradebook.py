@@ -10,6 +10,7 @@ from tests.lms.lti.wire import Answer, Refuse, page_of
 AGS = "https://purl.imsglobal.org/spec/lti-ags/scope/"
 ITEM_TYPE = "application/vnd.ims.lis.v2.lineitem+json"
 ITEMS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
+RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
 SCORE_TYPE = "application/vnd.ims.lis.v1.score+json"
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 ACTIVITY = {"Initialized", "Started", "InProgress", "Submitted", "Completed"}
@@ -25,6 +26,8 @@ class Column:
     scores: list = field(default_factory=list)  # Every message that was accepted, in order.
     grades: dict = field(default_factory=dict)  # By user, out of the column's own maximum.
     attempts: dict = field(default_factory=lambda: defaultdict(list))  # Canvas: when handed in.
+    # By user. Canvas keeps every comment, and Moodle only the last message's.
+    comments: dict = field(default_factory=lambda: defaultdict(list))
     timestamps: dict = field(default_factory=dict)
 
     @property
@@ -36,6 +39,7 @@ class Gradebook:
     def __init__(self, lms):
         self.lms = lms
         self.columns = {}  # By number.
+        self.untieable_links = set()  # Deleted ones, and in Canvas any that is no assignment.
         self._made = 0
 
     def url(self, context="context-1", below=""):
@@ -54,12 +58,14 @@ class Gradebook:
             raise Refuse(400, "The query was lost or altered.")
         if not below:
             return (self._list if request.method == "GET" else self._create)(request, context)
-        match = re.fullmatch(r"/(\d+)(/scores)?", below)
+        match = re.fullmatch(r"/(\d+)(/scores|/results)?", below)
         column = match and self.columns.get(int(match[1]))
         if not column or column.context != context:
             raise Refuse(404, "There is no such line item.")
-        if match[2] and request.method == "POST":
+        if (match[2], request.method) == ("/scores", "POST"):
             return self._score(request, column)
+        if (match[2], request.method) == ("/results", "GET"):
+            return self._results(request, column)
         if match[2] or request.method != "GET":
             raise Refuse(405, "Not with this method.")
         self.lms.require(request, AGS + "lineitem", AGS + "lineitem.readonly")
@@ -83,7 +89,20 @@ class Gradebook:
         item = _body(request, ITEM_TYPE)
         if not item.get("label") or not _is_number(item.get("scoreMaximum")):
             raise Refuse(400, "A line item needs a label and a maximum.")
+        if item.get("resourceLinkId") in self.untieable_links:
+            raise Refuse(404 if self.lms.flavour == "canvas" else 403, "No such activity.")
         return Answer(201, self.add_column(context, **item).item, ITEM_TYPE)
+
+    def _results(self, request, column):
+        self.lms.require(request, AGS + "result.readonly")
+        results = [
+            {"userId": user, "resultMaximum": column.item["scoreMaximum"]}
+            | ({"resultScore": column.grades[user]} if user in column.grades else {})
+            | ({"comment": column.comments[user][-1]} if column.comments[user] else {})
+            for user in column.timestamps
+            if request.query.get("user_id", user) == user
+        ]
+        return Answer(200, results, RESULTS_TYPE)
 
     def _score(self, request, column):
         self.lms.require(request, AGS + "score")
@@ -96,7 +115,7 @@ class Gradebook:
         if given is not None and not (_is_number(given) and _is_number(score.get("scoreMaximum"))):
             raise Refuse(422 if is_canvas else 400, "A score needs a maximum.")
         if not self._is_student(user, column.context):
-            raise Refuse(422 if is_canvas else 400, "The user is not a student of this course.")
+            raise Refuse(422, "The user is not a student.") if is_canvas else Refuse(400, "")
         if is_canvas and not column.is_published:
             raise Refuse(422, "The assignment is unpublished.")
         column.timestamps[user] = self._later(score, column.timestamps.get(user))
@@ -105,9 +124,13 @@ class Gradebook:
             column.grades[user] = given / score["scoreMaximum"] * column.item["scoreMaximum"]
         else:
             column.grades.pop(user, None)
-        if is_canvas:
+        if not is_canvas:
+            column.comments[user].clear()
+        if score.get("comment"):
+            column.comments[user].append(score["comment"])
+        if is_canvas and score["activityProgress"] != "Initialized":
             submission = score.get(CANVAS_SUBMISSION, {})
-            if submission.get("new_submission", True) or not column.attempts[user]:
+            if submission.get("new_submission", True):
                 handed_in = score.get("submission", {}).get("submittedAt")
                 when = submission.get("submitted_at") or handed_in or score["timestamp"]
                 column.attempts[user].append(datetime.fromisoformat(when))
