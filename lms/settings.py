@@ -75,6 +75,8 @@ MIDDLEWARE = [
     "lms.lti.launching.visits.watch_over_visits",
     "lms.middleware.refuse_nul_in_paths",
     "lms.middleware.use_the_courses_time_zone",
+    "lms.archives.ArchivesAreReadOnly",
+    "lms.lti.linking.detours.keep_the_way_back",
 ]
 ROOT_URLCONF = "lms.urls"
 WSGI_APPLICATION = "lms.wsgi.application"
