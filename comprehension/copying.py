@@ -12,6 +12,7 @@ from comprehension.reading.registration import FORECAST_JOB
 from comprehension.texts import editions
 from comprehension.texts.preparing import request_links
 from comprehension.texts.registration import LINK_JOB, RESCORE_JOB
+from language.lexicon import bare
 from lms.copies import copy_of, repoint
 from lms.models import Course, Job
 
@@ -70,13 +71,17 @@ def hand_over_texts(archive: Course, course: Course) -> None:
 
 def _copy_synonyms(source: Course, course: Course, sentences: list[Sentence]) -> None:
     used = {meaning for each in sentences for meaning in editions.meanings(each.bitext).values()}
-    wanted = [each for each in source.synonyms.all() if (each.foreign, each.reference) in used]
-    before = course.synonyms.count()
-    copies = (copy_of(synonym, course=course) for synonym in wanted)
-    Synonym.objects.bulk_create(copies, ignore_conflicts=True)
-    if course.synonyms.count() > before:  # They hold in the course's other texts too.
+    known = set(course.synonyms.values_list("foreign", "reference", "english"))
+    new = Synonym.objects.bulk_create(
+        copy_of(each, course=course)
+        for each in source.synonyms.all()
+        if (each.foreign, each.reference) in used
+        and (each.foreign, each.reference, each.english) not in known
+    )
+    if words := {each.foreign for each in new}:  # They hold in the course's other texts too.
         others = Sentence.objects.filter(text__course=course)
-        editions.revise(course, {sentence: sentence.wording for sentence in others})
+        affected = (each for each in others if words & set(map(bare, each.foreign.split())))
+        editions.revise(course, {each: each.wording for each in affected})
 
 
 def _go_on_linking(text: Text) -> None:

@@ -66,11 +66,11 @@ class PanelAdmin(ModelAdmin):
             context["panels"] = self.panels(request, options["obj"])
         return super().render_change_form(request, context, *args, **options)
 
-    def post_url(self, name: str, view: Any) -> URLPattern:
+    def post_url(self, name: str, view: Any, permission: str = MANAGE_MODELS) -> URLPattern:
         """A button's address below a row's own. `view` takes the request and the row."""
 
         def handle(request: HttpRequest, object_id: str) -> HttpResponse:
-            if not request.user.has_perm(MANAGE_MODELS):
+            if not request.user.has_perm(permission):
                 raise PermissionDenied
             if (obj := self.get_object(request, object_id)) is None:
                 raise Http404

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from lms.models import Course
+from lms.people.accounts import is_lms_account
 
 START_COURSES = "lms.add_course"
 LANGUAGE_NAMES = {code: name for code, name in LANGUAGES if "-" not in code} | {
@@ -20,6 +21,8 @@ _LONGEST_STEM = 40
 
 
 def may_start_courses(user: User) -> bool:
+    if is_lms_account(user):
+        return False  # Their LMS's courses come by launching.
     return user.has_perm(START_COURSES) or Course.objects.instructed_by(user).exists()
 
 
@@ -54,6 +57,8 @@ def language_is_fixed(course: Course) -> bool:
 def change_course(course: Course, title: str, language: str, time_zone: str) -> None:
     stored = Course.objects.select_for_update().get(pk=course.pk)
     if language != stored.language and language_is_fixed(course):
-        raise ValidationError("The language cannot change, because the course has texts in it.")
+        raise ValidationError(
+            {"language": "The language cannot change, because the course has texts in it."}
+        )
     course.title, course.language, course.time_zone = title, language, time_zone
     course.save(update_fields=["title", "language", "time_zone"])

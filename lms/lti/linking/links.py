@@ -5,6 +5,7 @@ from django.db import transaction
 
 from lms.activities import Key
 from lms.locks import lock_course
+from lms.lti.grades.choices import copy_choices
 from lms.lti.launching.claims import Launch
 from lms.lti.linking import parameters
 from lms.lti.linking.cloning import clone
@@ -56,5 +57,7 @@ def _take_up(link: Link, launch: Launch) -> None:
     if ticket.context_id == link.context_id:
         choose(link, (ticket.kind, ticket.activity_id))
         return
-    activity_id, _ = clone(ticket, link.context, parameters.ancestors_in(launch))
+    activity_id, original = clone(ticket, link.context, parameters.ancestors_in(launch))
     choose(link, (ticket.kind, activity_id))
+    if original:
+        copy_choices(original, link)

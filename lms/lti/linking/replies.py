@@ -9,6 +9,7 @@ from typing import Any
 from django.utils import timezone
 
 from lms.activities import Activity
+from lms.lti.grades.choices import line_item_for
 from lms.lti.launching.claims import LTI
 from lms.lti.linking import parameters
 from lms.lti.linking.pickers import RESOURCE_LINK
@@ -49,6 +50,8 @@ def _item(picker: Picker, activity: Activity, launch_url: str) -> dict[str, Any]
         "url": launch_url,
         "custom": {parameters.ACTIVITY: ticket_for(picker.context, activity.key).secret},
     }
+    if picker.accepts_line_items and (column := line_item_for(picker.context, *activity.key)):
+        item["lineItem"] = column
     # `available` gets no end: the link also leads to an extension, and to the released mark.
     if activity.opens_at:
         item["available"] = {"startDateTime": _moment(activity.opens_at)}
