@@ -91,7 +91,7 @@ def train(scale: Scale, preset: str, live: ModelVersion | None, report: Report) 
         fingerprint(zip(data.ids, *marks.values(), strict=True)),
         engine.resource_versions(),
         metrics,
-        to_findings(data.ids, held_out),
+        to_findings(data.ids, held_out) | {"authors": sorted(set(data.authors))},
         _extra_losses(data, held_out[OVERALL], live) if live else [],
     )
 

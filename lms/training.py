@@ -17,9 +17,12 @@ from lms import jobs, model_files, registry
 from lms.figures import Breakdown, Figures, Metric, describe
 from lms.model_files import StoredModel
 from lms.models import Job, ModelFile, ModelVersion, Predictor
+from lms.models.erasures import DoomedVersion
 
 SIGNIFICANCE = 0.05
 FEWEST_COMPARISONS = 5
+DOOMED = "This version learned from a learner who has been erased, and is about to be deleted."
+OVERTAKEN = "A learner was erased while it ran, so it stored nothing. Another run takes its place."
 
 
 @dataclass(frozen=True)
@@ -84,12 +87,27 @@ def make_live(version: ModelVersion) -> None:
     """Point at this version. Rolling back is pointing at an older one."""
     predictor = version.predictor
     _cancel_automatic_runs(predictor)  # One would undo the choice as soon as it ended.
-    _point_at(version)
+    _locked(predictor)
+    if not predictor.versions.filter(pk=version.pk, doom=None).exists():
+        raise ValidationError(DOOMED)
+    _point_at(predictor, version)
     trainer_for(predictor.kind).was_chosen(predictor.subject)
 
 
-def train(job: Job, report: jobs.Report) -> Callable[[], None]:
-    predictor = job.model
+def delete_versions(predictor: Predictor, versions: QuerySet[ModelVersion]) -> None:
+    """With the predictor locked. If the live one goes, the newest sound one left takes over."""
+    numbers = dict(versions.values_list("pk", "number"))
+    predictor.last_deleted = max([predictor.last_deleted, *numbers.values()])
+    predictor.save(update_fields=["last_deleted"])
+    if predictor.live_id in numbers:
+        _point_at(
+            predictor, predictor.versions.exclude(pk__in=numbers).filter(held_back="").first()
+        )
+    predictor.versions.filter(pk__in=numbers).only("pk").delete()
+
+
+def train(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
+    predictor = job.model  # Read before the data, for its count of erasures.
     trainer = trainer_for(predictor.kind)
     preset = job.arguments.get("preset") or (
         predictor.live.preset if predictor.live else trainer.default_preset
@@ -97,11 +115,19 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
     # Retraining is the cure for a live version that cannot be used, so that must not stop it.
     rival = predictor.live if predictor.live and not why_unusable(predictor.live) else None
     trained = trainer.train(predictor.subject, preset, rival, report)
-    data, held_back = model_files.pack(trained.model), _objection(trained.extra_losses)
+    data, objection = model_files.pack(trained.model), _objection(trained.extra_losses)
 
-    def store() -> None:
+    def store() -> jobs.Undone | None:
+        now = _locked(predictor)
+        if now.erasures != predictor.erasures:
+            _run_again(job)
+            return jobs.Undone(OVERTAKEN)
+        # A rival that has gone, or must go, cannot be kept instead.
+        may_stay = now.live_id and not DoomedVersion.objects.filter(version=now.live_id).exists()
+        held_back = objection if may_stay else ""
+        newest = predictor.versions.aggregate(last=Max("number", default=0))["last"]
         version = predictor.versions.create(
-            number=predictor.versions.aggregate(last=Max("number", default=0))["last"] + 1,
+            number=max(newest, now.last_deleted) + 1,
             preset=preset,
             format_version=trained.format_version,
             data_fingerprint=trained.data_fingerprint,
@@ -115,9 +141,10 @@ def train(job: Job, report: jobs.Report) -> Callable[[], None]:
         ModelFile.objects.create(version=version, data=data)
         Job.objects.filter(pk=job.pk).update(version=version)
         if not held_back:
-            _point_at(version)
+            _point_at(predictor, version)
         if trainer.follow_up:
             jobs.enqueue(trainer.follow_up, predictor)
+        return None
 
     return store
 
@@ -152,8 +179,19 @@ def _cancel_automatic_runs(predictor: Predictor) -> None:
     _runs_under_way(predictor).filter(arguments__has_key="automatic").delete()
 
 
-def _point_at(version: ModelVersion) -> None:
-    predictor = version.predictor
+def _run_again(job: Job) -> None:
+    if "automatic" in job.arguments:
+        retrain_automatically(job.model)
+    else:
+        retrain(job.model, preset=job.arguments.get("preset"), by=job.created_by)
+
+
+def _locked(predictor: Predictor) -> Predictor:
+    """As it is now. An erasure takes the same lock."""
+    return Predictor.objects.select_for_update(no_key=True).get(pk=predictor.pk)
+
+
+def _point_at(predictor: Predictor, version: ModelVersion | None) -> None:
     predictor.live, predictor.fault = version, ""
     predictor.save(update_fields=["live", "fault"])
     trainer_for(predictor.kind).went_live(predictor.subject)

@@ -1,8 +1,6 @@
 """Enters changes of marks and of releases in the log of sensitive acts. Comments stay out."""
 
-from collections.abc import Collection
-
-from django.db.models import QuerySet
+from collections.abc import Collection, Sequence
 
 from essays.models import Assignment, Essay, Mark, Release, Scale
 from lms.models.acts import Act, Actor
@@ -22,15 +20,25 @@ def log_releases(assignment: Assignment, releases: Collection[Release], by: Acto
     )
 
 
-def log_withdrawals(releases: QuerySet[Release], by: Actor) -> None:
-    """Call it before they are deleted."""
-    rows = releases.select_related("essay").defer("essay__text", "comment")
-    acts = []
-    for release in rows.prefetch_related("essay__assignment__scale", "essay__assignment__course"):
-        assignment, writer = release.essay.assignment, release.essay.learner_id
-        told = _told(assignment.scale, release)
-        acts.append(_act(Act.Kind.WITHDRAWAL, assignment, writer, told, by))
-    Act.objects.bulk_create(acts)
+def log_withdrawals(essays: Sequence[Essay], by: Actor) -> None:
+    """For essays of one assignment, as they were read. Call it before their releases go."""
+    releases = Release.objects.defer("comment").in_bulk([essay.pk for essay in essays])
+    if not releases:
+        return
+    assignment = essays[0].assignment
+    told = {pk: _told(assignment.scale, release) for pk, release in releases.items()}
+    Act.objects.bulk_create(
+        _act(Act.Kind.WITHDRAWAL, assignment, essay.learner_id, told[essay.pk], by)
+        for essay in essays
+        if essay.pk in told
+    )
+
+
+def log_removal(essay: Essay, by: Actor) -> None:
+    """An essay that is deleted takes its mark and its release along."""
+    log_withdrawals([essay], by)
+    if mark := Mark.objects.filter(pk=essay.pk).first():
+        log_mark(essay, mark, None, by)
 
 
 def _act(kind: Act.Kind, assignment: Assignment, learner: int, marks: str, by: Actor) -> Act:

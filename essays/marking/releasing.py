@@ -61,7 +61,7 @@ def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str],
     releases, named = Release.objects.filter(essay__in=essays_of(cohort, assignment)), {*essay_ids}
     writers = releases.values_list("pk", "essay__learner")
     found = {pk: learner for pk, learner in writers if str(pk) in named}
-    log_withdrawals(Release.objects.filter(pk__in=found), by)
+    log_withdrawals(list(assignment.essays.filter(pk__in=found).only("assignment", "learner")), by)
     count = Release.objects.filter(pk__in=found).delete()[0]
     results_changed(assignment.course, "essay", list(found.values()))
     return count

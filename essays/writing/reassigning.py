@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from essays.marking.logged import log_removal, log_withdrawals
 from essays.models import Assignment, Essay, Release
 from essays.models.results import Comment
 from essays.models.writing import EssayVersion
@@ -15,7 +16,9 @@ from essays.writing.merging import absorb
 from lms.imports.people import CANVAS, moodle_kind
 from lms.locks import lock_learners
 from lms.models import Learner
+from lms.models.acts import Actor
 from lms.models.imports import Alias
+from lms.results import results_changed
 
 
 class Moved(NamedTuple):
@@ -29,7 +32,7 @@ def stamp_of(*essays: Essay) -> str:
 
 
 @transaction.atomic
-def reassign(essay: Essay, learner: Learner) -> Moved:
+def reassign(essay: Essay, learner: Learner, by: Actor) -> Moved:
     """Move the essay, with its versions and its mark."""
     assignment = essay.assignment
     if learner.course_id != assignment.course_id:
@@ -39,6 +42,7 @@ def reassign(essay: Essay, learner: Learner) -> Moved:
         raise ValidationError({"learner": f"{learner} already has an essay here."})
     if not Essay.objects.filter(pk=essay.pk, learner=essay.learner_id).update(learner=learner):
         raise ValidationError("This essay has just been moved. Check whose it is now.")
+    log_withdrawals([essay], by)
     left = _give_back_own_versions(essay)
     _forget_numbers(assignment, essay.learner, learner)
     judge_lateness(assignment)
@@ -46,11 +50,12 @@ def reassign(essay: Essay, learner: Learner) -> Moved:
 
 
 @transaction.atomic
-def swap(first: Essay, second: Essay, seen: str) -> Moved:
+def swap(first: Essay, second: Essay, seen: str, by: Actor) -> Moved:
     """Give each learner the other's essay, with its mark. `seen` is their stamp as shown."""
     if first == second or first.assignment_id != second.assignment_id:
         raise ValidationError("Only two essays on the same task can be swapped.")
     _take_from_learners([first, second], seen)
+    log_withdrawals([first, second], by)
     left = [_give_back_own_versions(essay) for essay in (first, second)]
     for giver, received, own in zip((first, second), (second, first), left, strict=True):
         if own:
@@ -62,14 +67,16 @@ def swap(first: Essay, second: Essay, seen: str) -> Moved:
 
 
 @transaction.atomic
-def remove(essay: Essay, seen: str) -> Essay | None:
+def remove(essay: Essay, seen: str, by: Actor) -> Essay | None:
     """Delete the latest text, with its mark. Gives the essay that any earlier versions make."""
     _take_from_learners([essay], seen)
     latest, *earlier = versions_of(essay)
     if is_by(latest, essay.learner):
         raise ValidationError(f"{essay.learner} handed this in themselves, so it stays.")
+    log_removal(essay, by)
     left = _restore(essay, earlier[0]) if earlier else None
     Essay.objects.filter(pk=essay.pk).delete()
+    _tell_gradebook(essay)
     _forget_numbers(essay.assignment, essay.learner)
     if not essay.assignment.marked_by_hand:
         request_scores(essay.assignment.scale)
@@ -127,4 +134,11 @@ def _forget_numbers(assignment: Assignment, *learners: Learner) -> None:
 
 
 def _withdraw(*essays: Essay) -> bool:
-    return bool(Release.objects.filter(essay__in=essays).delete()[0])
+    """The essays are as they were read, so they name those who were told."""
+    count = Release.objects.filter(essay__in=essays).delete()[0]
+    _tell_gradebook(*essays)
+    return bool(count)
+
+
+def _tell_gradebook(*essays: Essay) -> None:
+    results_changed(essays[0].assignment.course, "essay", [essay.learner_id for essay in essays])

@@ -21,6 +21,6 @@ class ActAdmin(RecordAdmin):
 
     @admin.display(description="Learner or account")
     def whose(self, act: Act) -> str:
-        if act.kind == Act.Kind.COURSE_DELETION:
+        if act.kind in (Act.Kind.COURSE_DELETION, Act.Kind.NEW_TERM):
             return "Everyone in it"
         return str(act.learner or act.account or "Erased")

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -40,10 +41,13 @@ class ModelVersionAdmin(RecordAdmin):
         ]
 
     def _publish(self, request: HttpRequest, version: ModelVersion) -> HttpResponse:
-        if problem := training.why_unusable(version):
-            self.message_user(request, problem, "error")
-        else:
+        try:
+            if problem := training.why_unusable(version):
+                raise ValidationError(problem)
             training.make_live(version)
+        except ValidationError as refusal:
+            self.message_user(request, refusal.messages[0], "error")
+        else:
             self.log_change(request, version, "Made it live.")
             self.message_user(request, f"Version {version.number} is live.", "success")
         return redirect(subject_url(version.predictor.subject))

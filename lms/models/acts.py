@@ -38,6 +38,7 @@ class Act(models.Model):
         EXPORT = "export", "Learner exported"
         ERASURE = "erasure", "Learner erased"
         COURSE_DELETION = "course deletion", "Course deleted"
+        NEW_TERM = "new term", "New term started"
 
     kind = models.CharField("act", max_length=20, choices=Kind)
     created_at = models.DateTimeField("when", auto_now_add=True)

@@ -5,6 +5,7 @@ from django.db import IntegrityError, transaction
 
 from lms import registry
 from lms.models import Learner
+from lms.people.accounts import accounts_that_may_stay
 from lms.people.invitations import personal_links
 from lms.people.relations import Dependents, dependents_of
 from lms.registry import Hook
@@ -74,7 +75,7 @@ def _held(kept: Learner, duplicate: Learner) -> tuple[Learner, Learner]:
 def _staying_account(kept: Learner, duplicate: Learner, chosen: int | None) -> int | None:
     if not (kept.user_id and duplicate.user_id):
         return kept.user_id or duplicate.user_id
-    if chosen not in (kept.user_id, duplicate.user_id):
+    if chosen not in [user.pk for user in accounts_that_may_stay(kept.user, duplicate.user)]:
         raise ValidationError("Each has an account. Choose the one that they will sign in with.")
     return chosen
 

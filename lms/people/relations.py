@@ -1,8 +1,10 @@
 """Finds the rows that point at a row, in whichever app's tables they are."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import ManyToOneRel, Model, QuerySet
+from django.contrib.contenttypes.fields import GenericRelation
+from django.db.models import CASCADE, ManyToOneRel, Model, QuerySet
 from django.utils.text import capfirst
 
 _TEACHERS_WORDS = {
@@ -48,3 +50,16 @@ def counted(*rows: Model) -> list[tuple[str, list[int]]]:
         if not kind[0].is_hidden
     ]
     return [(name, counts) for name, counts in table if any(counts)]
+
+
+def cascade(rows: QuerySet[Any]) -> Iterator[QuerySet[Any]]:
+    """The rows, and all that deleting them would take along."""
+    if not rows.exists():
+        return
+    yield rows
+    for link in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE:
+            owned = link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})
+            yield from cascade(owned)
+        elif isinstance(link, GenericRelation):
+            yield from cascade(link.bulk_related_objects(list(rows)))

@@ -6,6 +6,7 @@ from essays.models import Essay
 from essays.writing.forms.fields import LearnerField
 from essays.writing.reassigning import reassign
 from lms.cohorts import Cohort
+from lms.models.acts import Actor
 
 
 class EditorForm(forms.Form):
@@ -18,9 +19,9 @@ class EditorForm(forms.Form):
 
 
 class ReassignForm(forms.Form):
-    def __init__(self, data: Any, essay: Essay) -> None:
+    def __init__(self, data: Any, essay: Essay, by: Actor) -> None:
         super().__init__(data)
-        self.essay = essay
+        self.essay, self.by = essay, by
         others = Cohort(essay.assignment.course).learners.exclude(pk=essay.learner_id)
         self.fields["learner"] = LearnerField(others, label="It was written by")
 
@@ -30,4 +31,4 @@ class ReassignForm(forms.Form):
         return self.essay.assignment.essays.filter(learner=self.cleaned_data["learner"]).first()
 
     def save(self) -> None:
-        self.moved = reassign(self.essay, self.cleaned_data["learner"])
+        self.moved = reassign(self.essay, self.cleaned_data["learner"], self.by)

@@ -10,7 +10,7 @@ from essays.writing import reassigning
 from essays.writing.handing_in import versions_of
 from essays.writing.views.shared import essays_in
 from lms.access import course_for
-from lms.pages import refusals_told
+from lms.pages import refusals_told, user_of
 
 
 @login_required
@@ -25,7 +25,7 @@ def swap(request: HttpRequest, slug: str, essay_id: int, other_id: int) -> HttpR
         context["moves"] = [(essay, other.learner), (other, essay.learner)]
         return render(request, "essays/writing/swap.html", context)
     with refusals_told(request):
-        moved = reassigning.swap(essay, other, request.POST.get("seen", ""))
+        moved = reassigning.swap(essay, other, request.POST.get("seen", ""), user_of(request))
         messages.success(request, f"The essays are swapped. This one belongs to {other.learner}.")
         if moved.leaves_own_essay:
             messages.info(request, "What a learner handed in themselves stays in their versions.")
@@ -49,7 +49,7 @@ def remove(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
         context["is_own"] = reassigning.is_by(latest, essay.learner)
         return render(request, "essays/writing/remove.html", context)
     with refusals_told(request):
-        left = reassigning.remove(essay, request.POST.get("seen", ""))
+        left = reassigning.remove(essay, request.POST.get("seen", ""), user_of(request))
         state = "has their earlier version back" if left else "now has none here"
         messages.success(request, f"The essay is removed. {essay.learner} {state}.")
     return redirect(essay.assignment.get_absolute_url() + context["cohort"].query)

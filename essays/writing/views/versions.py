@@ -14,14 +14,14 @@ from essays.writing.forms.essays import ReassignForm
 from essays.writing.handing_in import versions_of
 from essays.writing.views.shared import essays_in, saves
 from lms.access import course_for, own_enrolment, taught_course
-from lms.pages import posted
+from lms.pages import posted, user_of
 
 
 @login_required
 def versions(request: HttpRequest, slug: str, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(essays_in(course_for(request, slug)), pk=essay_id)
     context = frame(request, essay.assignment)
-    form = ReassignForm(posted(request), essay)
+    form = ReassignForm(posted(request), essay, user_of(request))
     if other := form.essay_in_the_way():
         swap = reverse("essay-swap", args=[slug, essay.pk, other.pk])
         return redirect(swap + context["cohort"].query)
