@@ -23,9 +23,17 @@ _MENU = {
         ("Assignments", "assignment", "essays.assignment"),
         ("Essays", "article", "essays.essay"),
     ],
+    "LMS connections": [
+        ("LMSes", "hub", "lti.platform"),
+        ("Registration links", "add_link", "lti.registrationlink"),
+        ("Failed launches", "error", "lti.failedlaunch"),
+        ("Grades sent", "outbox", "lti.grade"),
+        ("Signing keys", "vpn_key", "lti.signingkey"),
+    ],
     "Operation": [
         ("Model versions", "history", "lms.modelversion"),
         ("Jobs", "pending_actions", "lms.job"),
+        ("Sensitive acts", "policy", "lms.act"),
         ("API keys", "key", "lms.apikey"),
         ("Users", "person", "auth.user"),
         ("Groups", "admin_panel_settings", "auth.group"),

@@ -1,10 +1,15 @@
+import secrets
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
+from django.utils import timezone
 
 from lms.lti.platforms.addresses import origin_of, origins_in, validate_address, validate_hosts
 
 LONGEST_URL = 2000
+LINK_LASTS = timedelta(days=3)
+MOST_LINK_ATTEMPTS = 10
 
 
 class Product(models.TextChoices):
@@ -14,13 +19,8 @@ class Product(models.TextChoices):
     OTHER = "other", "Another LMS"
 
 
-class PlatformQuerySet(models.QuerySet["Platform"]):
-    def in_use(self) -> Self:
-        return self.filter(approved_at__isnull=False, is_enabled=True)
-
-
-class Platform(models.Model):
-    """One registration in one LMS. Hosted Canvas schools share an issuer, but no client ID."""
+class Described(models.Model):
+    """What staff say of an LMS, before it has said anything of itself."""
 
     name = models.CharField(max_length=200)
     product = models.CharField("kind", max_length=20, choices=Product, default=Product.OTHER)
@@ -31,6 +31,38 @@ class Platform(models.Model):
         validators=[validate_address],
         help_text="Where people open the LMS, such as https://lms.school.example.",
     )
+    other_hosts = models.TextField(
+        max_length=LONGEST_URL,
+        blank=True,
+        validators=[validate_hosts],
+        help_text="Any further hosts of this LMS, one a line. They may be called, and may frame "
+        "Lingauge. A Canvas with its own domain also has one such as school.instructure.com.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def origins(self) -> list[str]:
+        return sorted({origin_of(self.address), *origins_in(self.other_hosts)} - {""})
+
+
+class PlatformQuerySet(models.QuerySet["Platform"]):
+    def in_use(self) -> Self:
+        return self.filter(approved_at__isnull=False, is_enabled=True)
+
+    def awaiting_staff(self) -> Self:
+        refused = models.Q(is_enabled=True, pk__in=RefusedHost.objects.values("platform"))
+        return self.filter(models.Q(approved_at=None) | refused)
+
+
+class Platform(Described):
+    """One registration in one LMS. Hosted Canvas schools share an issuer, but no client ID."""
+
     issuer = models.CharField(max_length=255)
     client_id = models.CharField("client ID", max_length=255)
     authorization_url = models.URLField(
@@ -44,13 +76,6 @@ class Platform(models.Model):
         max_length=LONGEST_URL,
         blank=True,
         help_text="Only if the LMS wants other than its token URL.",
-    )
-    other_hosts = models.TextField(
-        max_length=LONGEST_URL,
-        blank=True,
-        validators=[validate_hosts],
-        help_text="Further hosts that serve its grades and rosters, one a line. They may frame "
-        "Lingauge too.",
     )
     framing_hosts = models.TextField(
         max_length=LONGEST_URL,
@@ -69,7 +94,6 @@ class Platform(models.Model):
         help_text="While it is off, nobody launches from this LMS and it is never called.",
     )
     approved_at = models.DateTimeField(null=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
 
     objects = PlatformQuerySet.as_manager()
 
@@ -80,9 +104,6 @@ class Platform(models.Model):
             models.UniqueConstraint(fields=["issuer", "client_id"], name="one_platform_per_client")
         ]
 
-    def __str__(self) -> str:
-        return self.name
-
     @property
     def is_in_use(self) -> bool:
         return self.approved_at is not None and self.is_enabled
@@ -90,8 +111,8 @@ class Platform(models.Model):
     @property
     def service_origins(self) -> list[str]:
         """All that the server may call for this platform."""
-        urls = (self.address, self.authorization_url, self.token_url, self.key_set_url)
-        return sorted({*map(origin_of, urls), *origins_in(self.other_hosts)} - {""})
+        urls = (self.authorization_url, self.token_url, self.key_set_url)
+        return sorted({*map(origin_of, urls), *self.origins} - {""})
 
     @property
     def frame_origins(self) -> list[str]:
@@ -160,3 +181,31 @@ class SigningKey(models.Model):
 
     def __str__(self) -> str:
         return self.kid
+
+
+def new_link_secret() -> str:
+    return secrets.token_hex(20)
+
+
+class RegistrationLinkQuerySet(models.QuerySet["RegistrationLink"]):
+    def usable(self) -> Self:
+        oldest = timezone.now() - LINK_LASTS
+        return self.filter(used_at=None, created_at__gt=oldest, attempts__lt=MOST_LINK_ATTEMPTS)
+
+
+class RegistrationLink(Described):
+    """Lets one named LMS register once. Until staff approve the result, it grants nothing."""
+
+    secret = models.CharField(max_length=40, unique=True, default=new_link_secret, editable=False)
+    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
+    fault = models.TextField(blank=True, editable=False)
+    used_at = models.DateTimeField(null=True, editable=False)
+    platform = models.ForeignKey(
+        Platform, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
+    )
+
+    objects = RegistrationLinkQuerySet.as_manager()
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + LINK_LASTS

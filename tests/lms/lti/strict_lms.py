@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
 from tests.lms.lti.strict_gradebook import Gradebook
+from tests.lms.lti.strict_registrar import Registrar
 from tests.lms.lti.wire import Answer, Refuse, Server, page_of
 
 AGS = "https://purl.imsglobal.org/spec/lti-ags/scope/"
@@ -41,10 +42,13 @@ class StrictLms:
         self.members = defaultdict(list)  # By context ID.
         self.requests = []
         self.gradebook = Gradebook(self)
+        self.registrar = Registrar(self)
         # Patterns of paths. A function takes the request and the pattern's groups.
         self.routes = {
             "/keys": self._key_set,
             "/token": self._token,
+            "/openid-configuration": self.registrar.describe,
+            "/register": self.registrar.register,
             "/contexts/([^/]+)/members": self._roster,
             "/contexts/([^/]+)/lineitems(.*)": self.gradebook.respond,
         }
