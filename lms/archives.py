@@ -31,7 +31,9 @@ def is_archived(row: object) -> bool:
     """Is it an earlier term, or part of one?"""
     if isinstance(row, Course):
         return row.archived_at is not None
-    owners = (getattr(row, name, None) for name in _OWNERS if isinstance(row, Model))
+    # Only fields: a scale's `predictor` is a property, which leads back to the scale.
+    fields = row._meta.get_fields() if isinstance(row, Model) else ()
+    owners = (getattr(row, field.name, None) for field in fields if field.name in _OWNERS)
     return next((is_archived(owner) for owner in owners if isinstance(owner, Model)), False)
 
 

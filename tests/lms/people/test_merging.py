@@ -8,9 +8,12 @@ from comprehension.models import FirstGuess, Guess, Hit
 from comprehension.models.reading import Forecast
 from essays.marking.marks import set_mark
 from essays.models import Essay
+from essays.models.releases import GradebookEntry
 from essays.writing.handing_in import hand_in
 from lms import registry
+from lms.lti.models.platforms import Platform
 from lms.models import Learner
+from lms.models.acts import Act
 from lms.models.invitations import Invitation
 from lms.people.invitations import invite_personally
 from lms.people.joining import join
@@ -145,6 +148,13 @@ def give_a_row_of_every_table(learner, group, sentence, assignment):
     learner.essay_drafts.create(assignment=assignment, text=f"A draft by {learner}.")
     learner.essay_uploads.create(assignment=assignment, file_name="trip.txt", file=b"A trip.")
     learner.extensions.create(assignment=assignment, due_at=timezone.now())
+    GradebookEntry.objects.create(assignment=assignment, learner=learner)
+    Act.objects.record(Act.Kind.EXPORT, None, learner=learner)
+    platform, _ = Platform.objects.get_or_create(name="Moodle")
+    deployment, _ = platform.deployments.get_or_create(external_id="1")
+    context, _ = deployment.contexts.get_or_create(course=learner.course)
+    column, _ = context.columns.get_or_create(kind="essay", activity_id=assignment.pk)
+    column.grades.create(learner=learner)
 
 
 def test_two_learners_who_have_everything_are_merged(

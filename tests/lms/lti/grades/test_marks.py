@@ -57,11 +57,11 @@ def test_an_essay_that_leaves_a_learner_takes_the_grade_with_it(moodle, staff, h
     moodle.release(first, 15)
     moodle.work()
     if how == "swap":
-        reassigning.swap(first, second, reassigning.stamp_of(first, second))
+        reassigning.swap(first, second, reassigning.stamp_of(first, second), None)
     elif how == "remove":
-        reassigning.remove(first, reassigning.stamp_of(first))
+        reassigning.remove(first, reassigning.stamp_of(first), None)
     elif how == "reassign":
-        reassigning.reassign(first, moodle.enrol("cem"))
+        reassigning.reassign(first, moodle.enrol("cem"), None)
     else:
         signed_in(staff).post(reverse("admin:essays_essay_delete", args=[first.pk]), {"post": "1"})
     moodle.work()
