@@ -58,7 +58,7 @@ class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
     def delete(self, request: Request, **path: Any) -> Response:
         essay = self.get_object()
         try:
-            left = reassigning.remove(essay, reassigning.stamp_of(essay))
+            left = reassigning.remove(essay, reassigning.stamp_of(essay), self.key)
         except ValidationError as refusal:
             raise Conflict(refusal.messages[0], "not_removable") from refusal
         return self.stored(left) if left else Response(status=204)
