@@ -8,11 +8,13 @@ class LmsConfig(AppConfig):
     def ready(self) -> None:
         from lms import registry
         from lms.imports import registration as imports
+        from lms.people import memberships
         from lms.people import registration as people
         from lms.personal_data import registration as personal_data
 
         registry.JOBS[registry.TRAIN] = registry.JobKind("lms.training.train", queue="training")
         registry.add(registry.Hook.SWEEP, "lms.api.idempotency.sweep")
         registry.TABS.append(registry.Tab(10, "Overview", "course", ("",)))
+        memberships.track_changes()
         for part in (people, imports, personal_data):
             part.register()

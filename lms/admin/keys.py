@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,21 +11,39 @@ from unfold.admin import ModelAdmin
 from lms.models import ApiKey
 
 
+class ApiKeyForm(forms.ModelForm[ApiKey]):
+    def clean(self) -> None:
+        super().clean()
+        given = self.cleaned_data
+        if not (given.get("courses", True) or given.get("may_create_courses")):
+            self.add_error("courses", "Choose a course, or let the key create its own.")
+
+
 @admin.register(ApiKey)
 class ApiKeyAdmin(ModelAdmin):
-    list_display = ["name", "prefix", "created_at", "revoked_at"]
-    list_filter = ["courses"]
+    form = ApiKeyForm
+    list_display = ["name", "prefix", "access", "state", "last_used_at", "expires_at"]
+    list_filter = ["courses", "is_read_only"]
     search_fields = ["name", "prefix"]
     autocomplete_fields = ["courses"]
     actions = ["revoke"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:
-        return ["prefix", "created_at", "revoked_at"] if obj else []
+        return ["prefix", "created_at", "last_used_at", "revoked_at"] if obj else []
+
+    @admin.display(ordering="is_read_only")
+    def access(self, key: ApiKey) -> str:
+        return "Read" if key.is_read_only else "Read and write"
+
+    def state(self, key: ApiKey) -> str:
+        return "Revoked" if key.revoked_at else "Expired" if key.has_expired else "Working"
 
     def save_model(self, request: HttpRequest, obj: ApiKey, form: Any, change: bool) -> None:
-        if not change:
+        if change:  # Only what was edited, so that a revocation a moment ago is not undone.
+            obj.save(update_fields=set(form.changed_data) - {"courses"})
+        else:
             vars(obj)["secret"] = obj.generate_secret()
-        super().save_model(request, obj, form, change)
+            obj.save()
 
     def response_add(self, request: HttpRequest, obj: ApiKey, *args: Any) -> HttpResponse:
         # Shown in the reply itself: a message would pass through a cookie or the session table.

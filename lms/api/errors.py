@@ -10,6 +10,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from lms.archives import ARCHIVED, Archived
 from lms.model_files import UnusableModel
 
 NOT_FOUND = "There is no such thing in this key's courses."
@@ -24,6 +25,8 @@ class Conflict(exceptions.APIException):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Archived):
+        return Response(body("archived", ARCHIVED), status=409)
     if isinstance(error, ValidationError | serializers.ValidationError):
         return Response(_invalid(error), status=400)
     if isinstance(error, RequestDataTooBig):

@@ -57,6 +57,6 @@ class Pages(CursorPagination):
             "required": ["results", "next"],
             "properties": {
                 "results": schema,
-                "next": {"type": "string", "format": "uri", "nullable": True},
+                "next": {"type": "string", "format": "uri", "nullable": True, "example": None},
             },
         }

@@ -9,7 +9,7 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 
 from lms.api.base import KeyView
-from lms.api.errors import Conflict
+from lms.archives import Archived
 from lms.models import ApiKey, Course, Learner
 
 
@@ -17,6 +17,10 @@ def courses_of(request: Request) -> QuerySet[Course]:
     if isinstance(request.auth, ApiKey):
         return request.auth.courses.all()
     return Course.objects.none()
+
+
+def course_url(request: Request, slug: str, path: str = "") -> str:
+    return request.build_absolute_uri(f"/api/v1/courses/{slug}/{path}")
 
 
 class CourseView(KeyView):
@@ -35,12 +39,11 @@ class CourseView(KeyView):
 
     def check_writable(self) -> None:
         if self.course.archived_at and not self.writes_to_archives:
-            raise Conflict("This course is archived, so it can only be read.", "archived")
+            raise Archived
 
     def location(self, path: str) -> dict[str, str]:
         """The header that points at a path below the course."""
-        url = self.request.build_absolute_uri(f"/api/v1/courses/{self.course.slug}/{path}")
-        return {"Location": url}
+        return {"Location": course_url(self.request, self.course.slug, path)}
 
     def get_queryset(self) -> QuerySet[Any]:
         return super().get_queryset().filter(**{self.course_path: self.course})

@@ -10,12 +10,12 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import OperationalError, connection
 from django.db.models import Case, F, PositiveBigIntegerField, Q, Value, When
 from django.utils import timezone
 from rest_framework.exceptions import Throttled
 
-from lms.api import settings
 from lms.models import ApiKey
 
 LAST_USE_PRECISION = timedelta(minutes=5)

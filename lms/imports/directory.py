@@ -117,6 +117,7 @@ class Directory:
                 external_id = f"{stem}-{uses[stem] + 1}"
             taken.add(external_id.casefold())
             fields = {"name": person.name, "email": person.email, "is_active": is_active}
+            fields["is_past_writer"] = not is_active
             rows.append(Learner(course=self.course, external_id=external_id, **fields))
         return [
             Known(row.pk, row.external_id, row.name, row.email, "", is_active)

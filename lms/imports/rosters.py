@@ -1,7 +1,7 @@
 """Imports a list of the class. It makes no accounts, blanks nothing and removes nobody."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from lms.imports.columns import PERSON, Column, Columns, person_in
 from lms.imports.directory import Known
 from lms.imports.people import EMAIL, NAME, Person
 from lms.imports.plans import Importer, Item, Matched, Plan, State, counted, item_of, tally
-from lms.models import Group, Learner
+from lms.models import Learner
+from lms.people.memberships import groups_named, place
 from lms.tables import Row
 
 # Moodle puts commas between a learner's groups, under one of these headings.
@@ -42,7 +43,6 @@ class Roster(Importer[Entry]):
         plan: Plan[Entry] = Plan()
         self._read(plan)
         self.identify(plan.items, may_share=True)
-        self._groups = {group.name.casefold(): group for group in self.upload.course.groups.all()}
         first_rows: dict[int, str] = {}
         for item in plan.items:
             if item.is_open and item.learner:
@@ -59,11 +59,9 @@ class Roster(Importer[Entry]):
 
         named = [group for item in plan.items if item.is_open for group in item.content.groups]
         first_spellings = {group.casefold(): group for group in reversed(named)}
-        self._new_groups = sorted(
-            first_spellings[key] for key in first_spellings.keys() - self._groups.keys()
-        )
-        if self._new_groups:
-            plan.notes.append(f"New groups: {', '.join(self._new_groups)}.")
+        existing = {group.name.casefold() for group in self.upload.course.groups.all()}
+        if new := sorted(first_spellings[key] for key in first_spellings.keys() - existing):
+            plan.notes.append(f"New groups: {', '.join(new)}.")
         if left := sum(not self.directory.learners[pk].is_active for pk in first_rows):
             plan.options["readmit"] = forms.BooleanField(
                 label=f"Put back in the class the {counted(left, 'learner')} listed here who left",
@@ -83,24 +81,19 @@ class Roster(Importer[Entry]):
         for item in plan.items:
             if item.learner:  # First, so that the new name or email is not also kept as an alias.
                 vars(item.learner).update(item.content.changes)
-        new = [Group(course=self.upload.course, name=name) for name in self._new_groups]
-        groups = self._groups | {
-            each.name.casefold(): each for each in Group.objects.bulk_create(new)
-        }
-        membership = Learner.groups.through
-        memberships = []
+        course = self.upload.course
+        named = (name for item in plan.items if item.is_open for name in item.content.groups)
+        groups = groups_named(course, named)
+        wanted: dict[int, set[int]] = defaultdict(set)
         for item, learner in self.settle(plan):
             entry = item.content
             if not item.learner and entry.first_language:
                 entry.changes["first_language"] = entry.first_language
             if entry.changes:
                 Learner.objects.filter(pk=learner.pk).update(**entry.changes)
-            memberships += [
-                membership(learner_id=learner.pk, group=groups[name.casefold()])
-                for name in entry.groups
-            ]
-        membership.objects.bulk_create(memberships, ignore_conflicts=True)
-        registry.call(registry.Hook.REGROUPED, self.upload.course)
+            wanted[learner.pk].update(groups[name].pk for name in entry.groups)
+        place(course, wanted, and_no_others=False)
+        registry.call(registry.Hook.REGROUPED, course)
         return tally(plan, "learner")
 
     def _read(self, plan: Plan[Entry]) -> None:

@@ -106,6 +106,11 @@ def shown_name(name: str, external_id: str, told_apart_by: str) -> str:
 
 
 class LearnerQuerySet(TrackedQuerySet["Learner"]):
+    def update(self, **changes: Any) -> int:
+        if changes.get("is_active") is True:
+            changes["is_past_writer"] = False
+        return super().update(**changes)
+
     def tell_namesakes_apart(self) -> None:
         """Call it on a course's learners after changing names other than by `save`."""
         fields = (
@@ -114,15 +119,18 @@ class LearnerQuerySet(TrackedQuerySet["Learner"]):
             "told_apart_by",
             "pk",
             "email",
-            "user__username",
+            # The user name of an LMS's account is random, and would tell a teacher nothing.
+            models.Case(models.When(user__lti_person=None, then="user__username")),
             "external_id",
         )
         rows = list(self.order_by("pk").values_list(*fields))
         holders = Counter(name.casefold() for name, is_active, *_ in rows if name and is_active)
+        changed = []
         for name, is_active, stored, pk, *details in rows:
             has_namesake = is_active and holders[name.casefold()] > 1
             if (wanted := next(filter(None, details)) if has_namesake else "") != stored:
-                Learner.objects.filter(pk=pk).update(told_apart_by=wanted)
+                changed.append(Learner(pk=pk, told_apart_by=wanted))
+        Learner.objects.bulk_update(changed, ["told_apart_by"])
 
 
 class Learner(Tracked):
@@ -164,6 +172,8 @@ class Learner(Tracked):
         related_name="enrolments",
         help_text="The account that they sign in with, if they use this site directly.",
     )
+    # They came with past essays, and have never been in the class.
+    is_past_writer = models.BooleanField(default=False, editable=False)
     is_simulated = models.BooleanField("simulated", default=False, editable=False)
     # A teacher trying the course as a student. No ranking, dashboard or model counts them.
     is_trial = models.BooleanField("test student", default=False, editable=False)
@@ -186,6 +196,7 @@ class Learner(Tracked):
         return shown_name(self.name, self.external_id, self.told_apart_by)
 
     def save(self, **options: Any) -> None:
+        self.is_past_writer &= not self.is_active
         super().save(**options)
         affected = models.Q(name__iexact=self.name) | ~models.Q(told_apart_by="")
         Learner.objects.filter(affected, course=self.course_id).tell_namesakes_apart()

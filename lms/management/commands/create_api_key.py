@@ -1,9 +1,11 @@
+from datetime import timedelta
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
+from django.utils import timezone
 
-from lms.management.base import SiteCommand, by_slug
+from lms.management.base import SiteCommand, by_slug, whole_number
 from lms.models import ApiKey, Course
 
 
@@ -14,17 +16,38 @@ class Command(SiteCommand):
         parser.add_argument("name", help="who or what the key is for")
         parser.add_argument(
             "--course",
-            required=True,
             action="append",
+            default=[],
             metavar="SLUG",
             help="a course that the key may use; repeat for more",
         )
+        parser.add_argument("--read-only", action="store_true", help="it may change nothing")
+        parser.add_argument(
+            "--may-create-courses",
+            action="store_true",
+            help="it may create courses, and then use them",
+        )
+        parser.add_argument(
+            "--expires-in",
+            type=whole_number(1, 3650),
+            metavar="DAYS",
+            help="without this, it works until it is revoked",
+        )
 
-    def handle(self, *, name: str, course: list[str], **options: Any) -> None:
+    def handle(
+        self, *, name: str, course: list[str], expires_in: int | None, **options: Any
+    ) -> None:
+        key = ApiKey(
+            name=name,
+            is_read_only=options["read_only"],
+            may_create_courses=options["may_create_courses"],
+            expires_at=timezone.now() + timedelta(days=expires_in) if expires_in else None,
+        )
+        if not (course or key.may_create_courses):
+            raise CommandError("Give --course, or --may-create-courses.")
         courses = [by_slug(Course, slug) for slug in course]
-        key = ApiKey(name=name)
         secret = key.generate_secret()
-        key.clean_fields(exclude=["revoked_at", "last_used_at"])
+        key.full_clean(exclude=["revoked_at", "last_used_at"])
         with transaction.atomic():
             key.save()
             key.courses.set(courses)

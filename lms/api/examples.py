@@ -1,0 +1,15 @@
+"""Examples for the schema. A test checks that each fits its operation."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiExample
+
+TIME = "2027-01-11T09:30:00Z"
+
+
+def sent(value: dict[str, Any], name: str = "Request") -> OpenApiExample:
+    return OpenApiExample(name, value, request_only=True)
+
+
+def answered(value: dict[str, Any], name: str = "Answer") -> OpenApiExample:
+    return OpenApiExample(name, value, response_only=True, status_codes=[200, 201, 202])
