@@ -71,7 +71,7 @@ class Hook(Enum):
     COPY_COURSE = auto()
     # (archive, course) -> None. Moves to a new term what it keeps. Learners stay in the archive.
     NEW_TERM = auto()
-    # (course, activity kind, learner IDs) -> None. What a gradebook should hold may have changed.
+    # As `lms.results.results_changed`. What a gradebook should hold may have changed.
     RESULTS_CHANGED = auto()
     # () -> None. Every few seconds: queues work whose time has come.
     SWEEP = auto()

@@ -80,7 +80,9 @@ def source_of(course: Course, kind: str, activity_id: int, choice: Choice) -> Re
     return source.find(course, activity_id, choice)
 
 
-def results_changed(course: Course, kind: str, learner_ids: Collection[int]) -> None:
-    """Call it in the transaction of the change, after the change."""
+def results_changed(
+    course: Course, kind: str, learner_ids: Collection[int], activity_id: int | None = None
+) -> None:
+    """Call it in the transaction of the change, after it. With no ID, any activity of the kind."""
     if learner_ids:
-        registry.call(registry.Hook.RESULTS_CHANGED, course, kind, learner_ids)
+        registry.call(registry.Hook.RESULTS_CHANGED, course, kind, learner_ids, activity_id)

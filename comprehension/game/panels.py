@@ -20,6 +20,7 @@ def own_game(request: HttpRequest, learner: Learner) -> Panel:
         "course": learner.course,
         "learner": learner,
         "totals": totals(learner),
-        "can_play": Sentence.objects.playable_in(learner.course).exists(),
+        "can_play": not learner.course.archived_at
+        and Sentence.objects.playable_in(learner.course).exists(),
     }
     return Panel("comprehension/game/own_game.html", context)

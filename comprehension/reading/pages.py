@@ -83,7 +83,7 @@ def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
 @transaction.atomic
 def finish(reading: Reading) -> None:
     if Reading.objects.filter(pk=reading.pk, finished_at=None).update(finished_at=timezone.now()):
-        results_changed(reading.learner.course, "text", [reading.learner_id])
+        results_changed(reading.learner.course, "text", [reading.learner_id], reading.text_id)
 
 
 def _mix(

@@ -51,7 +51,7 @@ def release(
     )
     log_releases(assignment, releases, by)
     writers = [outcome.row["learner"] for outcome in unchanged if outcome.is_due]
-    results_changed(assignment.course, "essay", writers)
+    results_changed(assignment.course, "essay", writers, assignment.pk)
     own = sum(each.model_version is None for each in releases)
     return Released(own, len(releases) - own, len(named) - len(unchanged))
 
@@ -63,5 +63,5 @@ def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str],
     found = {pk: learner for pk, learner in writers if str(pk) in named}
     log_withdrawals(list(assignment.essays.filter(pk__in=found).only("assignment", "learner")), by)
     count = Release.objects.filter(pk__in=found).delete()[0]
-    results_changed(assignment.course, "essay", list(found.values()))
+    results_changed(assignment.course, "essay", list(found.values()), assignment.pk)
     return count

@@ -23,9 +23,13 @@ _CLOCKS = (
 _State = Grade.State
 
 
-def deliver(grade_id: int) -> None:
+def deliver(due: Grade) -> None:
     """Raises a `PassingFault`, or a `Refusal` that concerns the whole column."""
-    if (grade := _claim(grade_id)) is None:
+    if not due.column.context.deployment.is_enabled:
+        raise NotAllowed("Lingauge's administrator has switched off this part of the LMS.")
+    if Column.objects.filter(pk=due.column_id, url="").exists():
+        line_items.locate(due.column)
+    if (grade := _claim(due.pk)) is None:
         return
     column, subject = grade.column, grade.person.subject if grade.person else ""
     try:
@@ -54,7 +58,8 @@ def _claim(grade_id: int) -> Grade | None:
     due = Grade.objects.filter(pk=grade_id, state__in=Grade.UNDER_WAY, due_at__lte=now)
     if (grade := due.select_for_update(no_key=True).first()) is None:
         return None
-    columns = Column.objects.select_related("context__deployment__platform", "context__course")
+    # Read after the lock, so that it is the line item that the row's record is about.
+    columns = Column.objects.select_related("context__deployment__platform")
     grade.column = columns.get(pk=grade.column_id)
     if not grade.column.url:
         return None
@@ -85,8 +90,7 @@ def _refused(grade: Grade, refusal: Refusal) -> None:
         if is_gone and _still_mine(grade).exists() and line_items.replace(grade.column):
             return
     except (Refusal, PassingFault):
-        with _outcome(grade):
-            pass
+        _still_mine(grade).update(state=_State.WAITING, due_at=timezone.now())
         raise
     with _outcome(grade) as row:
         if scores.is_about_time(refusal):

@@ -52,6 +52,12 @@ def _resource_id(column: Column) -> str:
     return f"lingauge-{column.kind}-{column.activity_id}"
 
 
+def _link_id(column: Column) -> str:
+    """The link opened last is the least likely to have been deleted."""
+    own = list(column.links.values_list("external_id", flat=True))
+    return column.resource_link if column.resource_link in own or not own else own[-1]
+
+
 def _from_links(column: Column) -> str:
     given = column.links.exclude(line_item_url="").values_list("line_item_url", flat=True)
     return given.first() or ""
@@ -77,7 +83,7 @@ def _listed(column: Column) -> list[str]:
     if not (scope := _reading_scope(column)) or not column.list_url:
         return []
     searches = [
-        ("resource_link_id", "resourceLinkId", column.resource_link),
+        ("resource_link_id", "resourceLinkId", _link_id(column)),
         ("resource_id", "resourceId", _resource_id(column)),
     ]
     found = []
@@ -111,7 +117,7 @@ def _create(column: Column) -> str:
         return _address(made.json())
 
     try:
-        return post(describe(column, source) | {"resourceLinkId": column.resource_link})
+        return post(describe(column, source) | {"resourceLinkId": _link_id(column)})
     except Refusal as refusal:
         # Canvas ties a column only to an assignment, and nobody ties one to a deleted link.
         if refusal.status not in (400, 403, 404, 412, 422):

@@ -42,15 +42,18 @@ def link_launched(link: Link) -> None:
         Column.objects.filter(pk=column.pk).update(**changes)
     if link.line_item_url and not same_item(column.url, link.line_item_url):
         # The link may have opened another activity before, which must now leave its line item.
-        for pk, url in context.columns.exclude(pk=column.pk).values_list("pk", "url"):
-            if same_item(url, link.line_item_url):
-                Column.objects.filter(pk=pk).update(url="")
+        for other in context.columns.exclude(pk=column.pk):
+            if same_item(other.url, link.line_item_url):
+                move(other, "")
     if is_due:
         jobs.enqueue_unless_failing(SEND_JOB, context.course)
 
 
-def note_results(course: Course, kind: str, learner_ids: Collection[int]) -> None:
-    _note(Column.objects.filter(context__course=course, kind=kind), learner_ids)
+def note_results(
+    course: Course, kind: str, learner_ids: Collection[int], activity_id: int | None = None
+) -> None:
+    columns = Column.objects.filter(context__course=course, kind=kind)
+    _note(columns if activity_id is None else columns.filter(activity_id=activity_id), learner_ids)
 
 
 def note_merge(kept: Learner) -> None:
@@ -113,7 +116,7 @@ def resend(column: Column, grades: QuerySet[Grade]) -> int:
 
 @transaction.atomic
 def move(column: Column, url: str) -> None:
-    """Use this line item from now on, and fill it."""
+    """Use this line item from now on, and fill it. With none, one is looked for."""
     Column.objects.filter(pk=column.pk).update(url=url, problem="")
     column.url = url
     told = column.grades.filter(stamp__isnull=False)

@@ -59,6 +59,11 @@ def pause(column: Column, fault: PassingFault) -> None:
     column.grades.filter(state=Grade.State.WAITING, due_at__lt=later).update(due_at=later)
 
 
+def resume(column: Column) -> None:
+    """The LMS has answered. A pause that another worker has begun since then stands."""
+    Outage.objects.filter(platform=column.context.platform, retry_at__lte=timezone.now()).delete()
+
+
 def sweep() -> None:
     _match_newcomers()
     courses = {

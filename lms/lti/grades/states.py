@@ -10,6 +10,7 @@ from django.utils import timezone
 from lms.lti.models.grades import Column, Grade, Outage
 from lms.lti.models.launches import Context
 from lms.lti.models.links import Link
+from lms.lti.models.platforms import Platform, Product
 from lms.models import Course
 from lms.results import ResultSource
 
@@ -73,10 +74,12 @@ def outage_of(context: Context) -> Outage | None:
     return outage if outage and waiting.exists() else None
 
 
-def tell(grade: Grade) -> Told:
+def tell(grade: Grade, platform: Platform) -> Told:
     is_clearing = grade.score is None
     if grade.state == _State.UNMATCHED:
         return Told(grade, "Not in the LMS", "close", _UNMATCHED)
+    if grade.state == _State.SENT and is_clearing and platform.product == Product.OPEN_EDX:
+        return Told(grade, "Withdrawn", "close", "Open edX keeps a grade. Reset it there too.")
     if grade.state == _State.SENT:
         return Told(grade, "Cleared", "") if is_clearing else Told(grade, "Sent", "correct")
     if grade.state == _State.REFUSED:

@@ -22,8 +22,11 @@ from lms.registry import Hook
 @login_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     context = _taught_context(request, slug)
+    activities = states.activities(context, Column.objects.linked().filter(context=context))
+    listed = {link for activity in activities for link in activity.links}
     shown = {
-        "activities": states.activities(context, Column.objects.linked().filter(context=context)),
+        "activities": activities,
+        "other_links": [link for link in context.links.order_by("pk") if link not in listed],
         "panels": render_panels(Hook.LMS_PANEL, request, context),
     }
     return render(request, "lms/lti/grades/overview.html", _frame(request, context) | shown)
@@ -50,7 +53,7 @@ def column(request: HttpRequest, slug: str, column_id: int) -> HttpResponse:
         "tabs": [(name, title, activity.counts[name]) for name, (title, _) in states.LISTS.items()],
         "show": show,
         "page": page,
-        "rows": [states.tell(grade) for grade in page],
+        "rows": [states.tell(grade, column.context.platform) for grade in page],
         "has_failures": choices.failed(column).exists(),
     }
     return render(request, "lms/lti/grades/column.html", _frame(request, column.context) | shown)

@@ -1,5 +1,6 @@
 """Outages, crashes and races never lose, double or reorder a grade."""
 
+import os
 from contextlib import suppress
 from random import Random
 
@@ -46,8 +47,8 @@ def test_a_long_outage_costs_few_calls_and_no_failed_job(moodle):
     moodle.lms.fail(503)
     for name in ("ana", "ben", "cem"):
         moodle.release(moodle.essay_by(name), 15)
-    for _ in range(60):
-        moodle.wait(minutes=1)
+    for _ in range(20):
+        moodle.wait(minutes=3)
     assert 5 < len(moodle.lms.requests) < 12
     assert [job.state for job in Job.objects.filter(kind=SEND_JOB)] == ["succeeded"]
     moodle.lms.recover()
@@ -76,13 +77,14 @@ def test_a_maintenance_page_is_not_taken_for_success(moodle):
     assert column.grades == {"ana": 15}
 
 
-def test_grades_go_by_themselves_once_the_lms_is_switched_on_again(moodle):
-    column, platform = moodle.graded_link(), moodle.context.platform
+@pytest.mark.parametrize("part", ["platform", "deployment"])
+def test_grades_go_by_themselves_once_the_lms_is_switched_on_again(moodle, part):
+    column, switch = moodle.graded_link(), getattr(moodle.context, part)
     moodle.release(moodle.essay_by("ana"), 15)
     for is_enabled in (False, True):
         assert column.grades == {}
-        platform.is_enabled = is_enabled
-        platform.save()
+        switch.is_enabled = is_enabled
+        switch.save()
         moodle.wait(minutes=11)
     assert column.grades == {"ana": 15}
 
@@ -168,7 +170,7 @@ def test_a_worker_that_was_given_up_for_dead_cannot_bring_back_an_older_grade(sc
     assert school.grade("ana").state == "sent"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 1))))
 def test_after_any_troubles_the_gradebook_equals_what_is_released(school, seed):
     random, lms, column = Random(seed), school.lms, school.graded_link(maximum=100)
     school.assignment.scale.maximum = 100

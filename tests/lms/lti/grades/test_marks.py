@@ -14,6 +14,7 @@ from lms.cohorts import Cohort
 from lms.lti.grades import choices
 from lms.lti.models.grades import Column, Grade
 from lms.people.merging import merge
+from lms.terms import start_new_term
 from tests.essays.marking.desk import address, fields, score, words
 from tests.helpers import signed_in
 from tests.lms.lti.grades.school import given
@@ -171,3 +172,15 @@ def test_an_archived_course_sends_nothing(moodle):
         choices.send_again(moodle.column)
     moodle.wait(hours=2)
     assert moodle.lms.requests == []
+
+
+def test_a_new_term_leaves_the_old_grades_alone_and_sends_its_own(moodle):
+    column = moodle.graded_link()
+    moodle.release(moodle.essay_by("ana"), 15)
+    moodle.work()
+    moodle.course, _ = start_new_term(moodle.course)
+    for row in (moodle.context, moodle.assignment):
+        row.refresh_from_db()
+    moodle.release(moodle.essay_by("ben"), 10)
+    moodle.wait(hours=2)
+    assert (column.grades, Grade.objects.count()) == ({"ana": 15, "ben": 10}, 1)

@@ -2,11 +2,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from essays.marking.marks import set_mark
 from essays.models import Essay, Mark
 from lms.lti.launching.members import Member, admit
 from lms.lti.models.launches import Role
-from tests.essays.marking.desk import address, soup, words
+from tests.essays.marking.desk import address, fields, soup, words
 from tests.helpers import count_queries, signed_in
+from tests.lms.lti.browsing import launched
 
 OVERVIEW = "/courses/german/lms/"
 
@@ -18,6 +20,8 @@ def test_only_a_course_with_an_lms_has_the_tab(open_school, instructor):
     school = open_school("moodle")
     assert OVERVIEW in teacher.get("/courses/german/").text
     assert "No links yet" in words(teacher.get(OVERVIEW))
+    school.context.links.create(external_id="bare", title="Lingauge")
+    assert "The whole course Link: Lingauge Nothing. Choose" in words(teacher.get(OVERVIEW))
     assert "once you have added" in words(teacher.get(address("release", school.assignment)))
 
 
@@ -102,3 +106,19 @@ def test_a_large_class_costs_the_pages_no_more_queries(moodle, instructor):
     assert len(queries) < 40
     assert [count_queries(teacher, path) for path in paths] == few
     assert "1 to 50 of 201" in words(teacher.get(paths[1]))
+
+
+def test_from_real_launches_to_the_gradebook(moodle):
+    column = moodle.lms.gradebook.add_column()
+    teacher = launched(moodle.lms, "teacher", "Instructor", line_item=column.url)
+    choice = f"essay:{moodle.assignment.pk}"
+    teacher.post(
+        soup(teacher.get(OVERVIEW)).select_one("#activities a")["href"], {"chosen": choice}
+    )
+    moodle.lms.enrol("ana")
+    launched(moodle.lms, "ana", line_item=column.url)
+    set_mark(moodle.essay_by(moodle.course.learners.get()), 15, by=None)
+    page = address("release", moodle.assignment)
+    teacher.post(page, fields(teacher.get(page), "#own-marks"))
+    moodle.work()
+    assert column.grades == {"ana": 75}

@@ -111,9 +111,10 @@ def test_a_link_that_is_pointed_at_another_activity_takes_its_column_along(moodl
     moodle.release(essay, 15)
     moodle.work()
     moodle.launch("link-1", column, kind="game", activity_id=0)
+    moodle.work()
     moodle.release(essay, 16)
     moodle.work()
-    assert [given(each) for each in moodle.lms.gradebook.columns.values()] == [[15], [16]]
+    assert [given(each) for each in moodle.lms.gradebook.columns.values()] == [[15], [15, 16]]
 
 
 def test_timestamps_rise_by_whole_seconds_even_if_our_clock_is_set_back(school):
