@@ -65,7 +65,7 @@ class Hook(Enum):
     AFTER_MERGE = auto()
     # (learner) -> dict of JSON by section: everything that the app stores about them.
     EXPORT_LEARNER = auto()
-    # (learner) -> list of Predictor that may have learned from them. Their rows go next.
+    # (course, its learners who are about to go) -> list of `lms.personal_data.erasure.Lesson`.
     BEFORE_ERASE = auto()
     # (source course, new course) -> {(activity kind, ID): the copy's ID}. Never learners' work.
     COPY_COURSE = auto()

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from essays.marking.forms import TakesMark, mark_fields
+from essays.marking.logged import log_removal
 from essays.marking.marks import lock
 from essays.marking.panels import essay_context
 from essays.models import Essay
@@ -84,6 +85,8 @@ class EssayAdmin(FixedOnceSaved):
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Essay]) -> None:
         released = list(queryset.filter(release__isnull=False).select_related("learner__course"))
+        for essay in queryset:
+            log_removal(essay, user_of(request))
         super().delete_queryset(request, queryset)
         for essay in released:
             results_changed(essay.learner.course, "essay", [essay.learner_id])

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.inspection import inspect
+from tests.essays.marking.desk import address
 from tests.lms.lti.connecting import connect, link_course
 from tests.lms.lti.grades.school import Clock, School
 from tests.lms.lti.strict_lms import StrictLms
@@ -29,7 +30,7 @@ def test_a_teacher_confirms_numbers_and_resends_a_refused_grade(visit, canvas, i
         canvas.release(canvas.essay_by(writer), mark)
     canvas.lms.unenrol("ben")
 
-    page = visit(instructor, "/courses/german/assignments/journey/release/")
+    page = visit(instructor, address("release", canvas.assignment))
     page.get_by_role("link", name="Confirm the numbers").click()
     page.get_by_label("B1").fill("70")
     page.get_by_role("button", name="Confirm these numbers").click()

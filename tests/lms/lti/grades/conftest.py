@@ -13,7 +13,9 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def open_school(new_lms, assignment, clock):
+def open_school(new_lms, assignment, clock, monkeypatch):
+    monkeypatch.setattr("lms.celery.send", lambda *_: None)  # Tests run the jobs themselves.
+
     def open_with(flavour, assignment=assignment):
         lms = new_lms(flavour)
         context = link_course(lms, connect(lms, product=flavour), assignment.course)

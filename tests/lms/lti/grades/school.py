@@ -87,8 +87,7 @@ class School:
 
     def wait(self, **time):
         self.clock.ahead += timedelta(**time)
-        with patch("lms.celery.send"):
-            jobs.sweep()
+        jobs.sweep()
         registry.call(registry.Hook.SWEEP)
         self.work()
 

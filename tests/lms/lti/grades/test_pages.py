@@ -111,7 +111,7 @@ def test_a_large_class_costs_the_pages_no_more_queries(moodle, instructor):
 def test_from_real_launches_to_the_gradebook(moodle):
     column = moodle.lms.gradebook.add_column()
     teacher = launched(moodle.lms, "teacher", "Instructor", line_item=column.url)
-    choice = f"essay:{moodle.assignment.pk}"
+    choice = f"essay-{moodle.assignment.pk}"
     teacher.post(
         soup(teacher.get(OVERVIEW)).select_one("#activities a")["href"], {"chosen": choice}
     )
