@@ -3,6 +3,7 @@
 from contextlib import closing
 
 import pytest
+from django.utils import timezone
 
 from lms.lti.models.platforms import SigningKey
 from lms.lti.platforms import checkup, keys, scopes, transport
@@ -34,10 +35,10 @@ def test_open_edx_follows_our_keys_through_a_rotation(edx, monkeypatch):
 
     edx_side = edx.consumer()
     monkeypatch.setattr(edx, "consumer", lambda: edx_side)
-    old, new = keys.signing_key(), keys.rotate()
+    keys.rotate()
     published = keys.key_set()
     with closing(Server(lambda request: Answer(body=published))) as ours:
         assert faults() == ["", "", ""]
-        keys.drop(old)
-        assert SigningKey.objects.get() == keys.signing_key() == new
+        SigningKey.objects.update(signs_from=timezone.now())
+        assert keys.signing_key().number == 2
         assert faults() == ["", "", ""]

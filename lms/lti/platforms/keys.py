@@ -53,17 +53,16 @@ def rotate() -> SigningKey:
 
 
 @transaction.atomic
-def drop(key: SigningKey) -> None:
-    """Stop publishing a key at once. If it was signing, a newer one does from now on."""
-    current, now = signing_key(), timezone.now()
-    if key == current:
-        newer = SigningKey.objects.filter(number__gt=key.number).first()
-        current = newer or _make(key.number + 1, now)
-        current.signs_from = now
-    elif key.number > current.number:
-        current.published_until = None
-    current.save(update_fields=["signs_from", "published_until"])
-    SigningKey.objects.filter(pk=key.pk).delete()
+def replace_all() -> SigningKey:
+    """After a leak: a new key signs from now on, and no other is published.
+
+    A waiting key would not do. It was stored beside the leaked one, and Moodle keeps its copy
+    of our keys until it meets one that it does not know.
+    """
+    newest = SigningKey.objects.first() or signing_key()
+    fresh = _make(newest.number + 1, timezone.now())
+    SigningKey.objects.filter(number__lt=fresh.number).delete()
+    return fresh
 
 
 def delete_retired() -> None:

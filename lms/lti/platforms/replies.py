@@ -13,6 +13,8 @@ from django.utils.html import strip_tags
 from django.utils.text import Truncator
 from requests.utils import parse_header_links
 
+from lms.lti.platforms.addresses import origin_of
+
 LONGEST_WAIT = timedelta(days=1)
 _PASSING_STATUSES = {408, 425, 429}
 _LONGEST_EXCERPT = 300
@@ -41,7 +43,10 @@ class Reply:
         return ""
 
     def resolve(self, url: str) -> str:
-        return urljoin(self.url, url) if url.startswith("?") or _is_path(url) else url
+        try:
+            return url if origin_of(url) else urljoin(self.url, url)
+        except ValueError:
+            return url  # No host check will pass it.
 
     @property
     def excerpt(self) -> str:
@@ -99,7 +104,3 @@ def checked(reply: Reply) -> Reply:
         raise Refusal("The LMS redirected the call, which is not followed.", reply)
     reason = f": {reply.excerpt}" if reply.excerpt else "."
     raise Refusal(f"The LMS refused (status {reply.status}){reason}", reply)
-
-
-def _is_path(url: str) -> bool:
-    return url.startswith("/") and not url.startswith("//")

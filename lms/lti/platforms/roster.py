@@ -19,7 +19,7 @@ from lms.lti.launching.roles import Role
 from lms.lti.models.launches import Context
 from lms.lti.models.platforms import Platform
 from lms.lti.platforms import roster_pages
-from lms.lti.platforms.calls import CallFailed, PassingFault
+from lms.lti.platforms.calls import CallFailed, NotAllowed, PassingFault
 from lms.lti.platforms.registration import ROSTER_JOB
 from lms.models import Job
 
@@ -91,8 +91,8 @@ def _store(
         return Undone("The course's connection changed while its class list was being read.")
     members.admit(context, listed.values(), read_at=read_at)
     row = Job.objects.filter(pk=job.pk)
-    if isinstance(failure, PassingFault):
-        wait = failure.retry_after or timedelta()
+    if isinstance(failure, PassingFault | NotAllowed):  # Staff may soon allow the host.
+        wait = getattr(failure, "retry_after", None) or timedelta()
         row.update(result={"not_before": int((timezone.now() + wait).timestamp())})
     if failure:
         return Undone(f"{failure} Nobody was taken out for being missing from the list.")

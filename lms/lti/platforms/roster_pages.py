@@ -20,7 +20,8 @@ _ACCEPT = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
 
 def pages(platform: Platform, first_url: str) -> Iterator[list[Member]]:
     """Ends without an error only if every page, and every member in each, was read."""
-    url, seen, count, unreadable = first_url, set(), 0, 0
+    url, count, unreadable = first_url, 0, 0
+    seen: set[str] = set()
     give_up_at = time.monotonic() + MOST_SECONDS
     while url:
         if origin_of(url) != origin_of(first_url):

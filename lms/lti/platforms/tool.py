@@ -90,7 +90,8 @@ class Tool:
             "custom_fields": parameters.COURSE_NAVIGATION,
             "default": "disabled",  # Most of a school's courses teach no language.
         }
-        placements = [menu, *({"placement": name, **picker} for name in _CANVAS_PICKERS)]
+        placements: list[dict[str, Any]] = [menu]
+        placements += [{"placement": name, **picker} for name in _CANVAS_PICKERS]
         settings = {
             "text": _NAME,
             "icon_url": self.icon,

@@ -68,7 +68,7 @@ def page_of(rows, request, base_url, size):
 
 
 class Server:
-    def __init__(self, respond):
+    def __init__(self, respond, tls=None):
         class Handler(BaseHTTPRequestHandler):
             def answer(self):
                 url = urlsplit(self.path)
@@ -88,7 +88,9 @@ class Server:
                 pass
 
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        if tls:
+            self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):

@@ -1,10 +1,10 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
@@ -12,9 +12,6 @@ from lms.admin.base import RecordAdmin
 from lms.lti.models.platforms import SigningKey
 from lms.lti.platforms import keys
 from lms.pages import refusals_told
-
-_MANAGE = "lti.change_signingkey"
-_LIST = "admin:lti_signingkey_changelist"
 
 
 @admin.register(SigningKey)
@@ -32,29 +29,21 @@ class SigningKeyAdmin(RecordAdmin):
             return "Signing"
         return "Waiting to sign" if key.number > current.number else "Retiring"
 
-    def panels(self, request: HttpRequest, obj: SigningKey) -> list[str]:
-        return [render_to_string("admin/lti/key.html", {"key": obj}, request)]
-
     def get_urls(self) -> list[URLPattern]:
-        rotate = self.admin_site.admin_view(require_POST(self._rotate))
         return [
-            path("rotate/", rotate, name="lti_signingkey_rotate"),
-            self.post_url("drop", self._drop, _MANAGE),
+            self._button("rotate", keys.rotate, "Published a new key, which signs from tomorrow."),
+            self._button("replace", keys.replace_all, "Replaced all keys with a new one."),
             *super().get_urls(),
         ]
 
-    def _rotate(self, request: HttpRequest) -> HttpResponse:
-        if not request.user.has_perm(_MANAGE):
-            raise PermissionDenied
-        with refusals_told(request):
-            self.log_addition(request, keys.rotate(), "Made it, to take over.")
-            self.message_user(
-                request, "The new key is published. It signs from tomorrow.", "success"
-            )
-        return redirect(_LIST)
+    def _button(self, name: str, make_key: Callable[[], SigningKey], done: str) -> URLPattern:
+        def handle(request: HttpRequest) -> HttpResponse:
+            if not request.user.has_perm("lti.change_signingkey"):
+                raise PermissionDenied
+            with refusals_told(request):
+                self.log_addition(request, make_key(), done)
+                self.message_user(request, done, "success")
+            return redirect("admin:lti_signingkey_changelist")
 
-    def _drop(self, request: HttpRequest, key: SigningKey) -> HttpResponse:
-        keys.drop(key)
-        self.log_deletions(request, [key])
-        self.message_user(request, f"Dropped the key {key}.", "success")
-        return redirect(_LIST)
+        view = self.admin_site.admin_view(require_POST(handle))
+        return path(f"{name}/", view, name=f"lti_signingkey_{name}")

@@ -70,17 +70,12 @@ def test_point_7_our_old_and_new_keys_overlap(platform, staff, client):
 
 @pytest.mark.parametrize("is_rotating", [False, True])
 def test_a_leaked_key_is_dropped_at_once(platform, staff, client, is_rotating):
-    leaked = keys.signing_key()
     if is_rotating:
         keys.rotate()
-    signed_in(staff).post(f"/admin/lti/signingkey/{leaked.pk}/drop/")
-    assert published(client) == [signer()] != [leaked.kid]
-
-
-def test_dropping_a_waiting_key_keeps_the_one_that_signs(platform, client):
-    keys.drop(keys.rotate())
-    days_pass(30)
-    assert published(client) == [signer()] == ["first"]
+    leaked = published(client)
+    signed_in(staff).post("/admin/lti/signingkey/replace/")
+    assert published(client) == [signer()]
+    assert signer() not in leaked
 
 
 def test_point_7_the_platforms_key_is_chosen_by_kid_and_kept(lms, platform):

@@ -7,11 +7,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from lms import jobs, registry
+from lms.lti.models.launches import Person
 from lms.lti.models.platforms import Deployment, Platform
 from lms.lti.platforms import roster, roster_pages
 from lms.lti.platforms.registration import ROSTER_JOB
 from lms.models import Course, Job
+from lms.personal_data.erasure import erase
 from tests.helpers import signed_in, work
+from tests.lms.lti.browsing import launched
 from tests.lms.lti.wire import Answer
 
 BUTTON = "/courses/german/lms/roster/"
@@ -130,6 +133,31 @@ def test_only_people_who_came_from_the_lms_are_taken_out(lms, course, instructor
     sync()
     assert list(course.instructors.all()) == [instructor]
     assert in_class(course) == ["ada", "l1"]
+
+
+def test_an_erased_learners_work_does_not_come_back(lms, course, assignment, trio, sync):
+    erased = list(course.learners.filter(external_id__in=["ada", "ben"]))
+    for learner in erased:
+        assignment.essays.create(learner=learner, text="Words of my own.")
+        erase(learner, by=None)
+    lms.unenrol("ben")
+    assert sync().state == "succeeded"
+    assert sorted(course.learners.values_list("external_id", flat=True)) == ["ada", "cem"]
+    assert not assignment.essays.exists()
+    assert not Person.objects.filter(subject="ben").exists()
+
+
+def test_point_15_a_teachers_launch_brings_the_class(lms, platform):
+    lms.enrol("ada")
+    launched(lms, "teacher", "Instructor")
+    work()
+    assert in_class(Course.objects.get()) == ["ada"]
+
+
+def test_point_15_with_no_roster_a_learner_is_enrolled_at_first_launch(lms, platform):
+    launched(lms, "teacher", "Instructor", services=False)
+    launched(lms, "ada", services=False)
+    assert (in_class(Course.objects.get()), queued()) == (["ada"], 0)
 
 
 def test_a_read_is_dropped_if_the_lms_is_switched_off_meanwhile(lms, course, context):

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from urllib3.util import parse_url
 
-from lms.lti.models.platforms import Platform, RegistrationLink, SigningKey
+from lms.lti.models.platforms import Platform, RegistrationLink
 from lms.lti.platforms import scopes
 from lms.lti.platforms.addresses import origin_of
 from tests.helpers import new_user, signed_in
@@ -136,9 +136,9 @@ def test_staff_who_may_only_look_change_nothing_and_see_no_secret(lms, platform)
     viewer = new_user("viewer", is_staff=True)
     views = Permission.objects.filter(content_type__app_label="lti", codename__startswith="view")
     viewer.user_permissions.set(views)
-    admin, key = signed_in(viewer), SigningKey.objects.get()
+    admin = signed_in(viewer)
     buttons = [f"platform/{platform.pk}/{name}" for name in ("approve", "check", "host")]
-    for path in (*buttons, "signingkey/rotate", f"signingkey/{key.pk}/drop"):
+    for path in (*buttons, "signingkey/rotate", "signingkey/replace"):
         assert admin.post(f"/admin/lti/{path}/").status_code == 403
     assert admin.get(f"{PLATFORMS}{platform.pk}/change/").status_code == 200
     link = RegistrationLink.objects.create(name="School", address=lms.url)
