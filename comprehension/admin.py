@@ -1,12 +1,13 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from unfold.admin import TabularInline
 
 from comprehension.models import Guess, Hit, Sentence, Submission, Text
-from comprehension.texts import editions
+from comprehension.texts import editions, shelf
 from lms.admin.base import FixedOnceSaved, RecordAdmin
 
 
@@ -34,6 +35,12 @@ class TextAdmin(FixedOnceSaved):
     fixed_fields = ["course"]
     view_on_site = False
 
+    def save_model(self, request: HttpRequest, obj: Text, form: Any, change: bool) -> None:
+        if change:
+            shelf.change(obj, **{field: getattr(obj, field) for field in form.changed_data})
+        else:
+            super().save_model(request, obj, form, change)
+
 
 @admin.register(Sentence)
 class SentenceAdmin(FixedOnceSaved):
@@ -58,6 +65,15 @@ class SentenceAdmin(FixedOnceSaved):
             stored.starts_paragraph = obj.starts_paragraph
             stored.doubt, stored.awaits_links = "", False
             editions.revise(course, {stored: obj.wording})
+
+    def delete_model(self, request: HttpRequest, obj: Sentence) -> None:
+        super().delete_model(request, obj)
+        editions.touch_texts([obj])
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Sentence]) -> None:
+        sentences = list(queryset)
+        super().delete_queryset(request, queryset)
+        editions.touch_texts(sentences)
 
     def panels(self, request: HttpRequest, obj: Sentence) -> list[str]:
         return [render_to_string("comprehension/played.html")] if obj.hits.exists() else []

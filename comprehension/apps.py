@@ -9,6 +9,7 @@ class ComprehensionConfig(AppConfig):
     name = "comprehension"
 
     def ready(self) -> None:
+        from comprehension.exchange import registration as exchange
         from comprehension.game import registration as game
         from comprehension.insights import registration as insights
         from comprehension.reading import registration as reading
@@ -31,9 +32,8 @@ class ComprehensionConfig(AppConfig):
         registry.add(Hook.WARM_UP, "comprehension.predictions.warm_up")
         registry.add(Hook.EXPORT_LEARNER, "comprehension.personal_data.export")
         registry.add(Hook.BEFORE_ERASE, "comprehension.personal_data.before_erasing")
-        registry.add(Hook.COPY_COURSE, "comprehension.copying.copy_texts")
         for kind in ("game", "text"):
             registry.ACTIVITY_KINDS[kind] = f"comprehension.activities.{kind.upper()}"
             registry.RESULT_SOURCES[kind] = f"comprehension.goals.{kind.upper()}"
-        for part in (texts, game, reading, insights):
+        for part in (texts, game, reading, insights, exchange):
             part.register()

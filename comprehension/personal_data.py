@@ -7,6 +7,7 @@ from django.db.models import Min, QuerySet
 from comprehension.apps import KIND
 from comprehension.examples import learner_key
 from comprehension.models import FirstGuess, Guess, Hit, Report, Submission
+from comprehension.models.exchange import PendingHit
 from comprehension.models.insights import DayTally, WordTally
 from comprehension.models.reading import Click, Forecast, Reading
 from comprehension.strategies import Strategies
@@ -27,6 +28,7 @@ TABLES = {
         Reading, names={"text": "text__title"}, parts={"clicks": Table(Click, "reading")}
     ),
     "forecasts": Table(Forecast, names={"text": "text__title"}, omit=["id", "basis"]),
+    "hits_to_import": Table(PendingHit, omit=["id"]),
 }
 DERIVED = [FirstGuess, DayTally, WordTally]  # Counts and indexes of their guesses.
 

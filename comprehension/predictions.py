@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from django.utils import timezone
 from scipy import sparse
@@ -13,7 +14,7 @@ from comprehension.contexts import request_readings, stored_fillers
 from comprehension.engine.adaptation import Word, is_due
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.history import History
-from comprehension.engine.macaronic import MacaronicSentence
+from comprehension.engine.macaronic import MacaronicSentence, Piece
 from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.normalisation import normalise
 from comprehension.engine.puzzle import Puzzle, puzzle_from
@@ -57,12 +58,36 @@ class SentencePrediction:
     words: list[WordPrediction]
 
 
+class _Opening(NamedTuple):
+    """A sentence as it is first shown, with the reference of each box, or an empty one."""
+
+    shown: list[Piece]
+    references: dict[int, str]
+
+    @classmethod
+    def of(cls, bitext: Bitext) -> "_Opening":
+        return cls(MacaronicSentence.start(bitext).pieces(), bitext.references())
+
+    @classmethod
+    def unlinked(cls, bitext: Bitext) -> "_Opening":
+        """Every word is a box, since none is known to be the same in English."""
+        shown = [
+            Piece("box" if any(map(str.isalpha, bare(text))) else "english", text, token)
+            for token, text in enumerate(bitext.foreign)
+        ]
+        return cls(shown, {piece.token: "" for piece in shown if piece.kind == "box"})
+
+
 def predict(
     version: ModelVersion | None, learner: Learner, sentences: Sequence[Sentence]
 ) -> list[SentencePrediction]:
-    """For each sentence as a new HIT would first show it. Recent play counts without retraining."""
+    """For each sentence as a new HIT would first show it. Recent play counts without retraining.
+
+    A sentence need not be stored. With no links it has likely guesses, but no right ones.
+    """
     model = load_model(version) if version else _untrained()
-    puzzles, unread = _openings(model, learner, sentences)
+    openings = [(_Opening.of if s.links else _Opening.unlinked)(s.bitext) for s in sentences]
+    puzzles, unread = _puzzles(model, learner, openings)
 
     number = version.number if version else None
     results = [
@@ -70,12 +95,12 @@ def predict(
         for sentence, puzzle in zip(sentences, puzzles, strict=True)
     ]
     for index, predictions in model.predict_all(puzzles):
-        bitext = sentences[index].bitext
-        for token, prediction in zip(bitext.boxes, predictions, strict=True):
+        foreign, references = sentences[index].bitext.foreign, openings[index].references
+        for token, prediction in zip(references, predictions, strict=True):
             guesses = [LikelyGuess(*guess) for guess in prediction.top(GUESSES_SHOWN)]
             results[index].words.append(
                 WordPrediction(
-                    *(token, bitext.foreign[token], bitext.reference(token)),
+                    *(token, foreign[token], references[token]),
                     *(prediction.p_correct, prediction.p_blank, guesses),
                 )
             )
@@ -87,8 +112,9 @@ def chances(
 ) -> list[dict[int, Word]]:
     """What `predict` says of understanding, by foreign token, without the likely guesses."""
     model = load_model(version) if version else _untrained()
+    puzzles, _ = _puzzles(model, learner, [_Opening.of(s.bitext) for s in sentences])
     results: list[dict[int, Word]] = [{} for _ in sentences]
-    for index, predictions in model.predict_all(_openings(model, learner, sentences)[0]):
+    for index, predictions in model.predict_all(puzzles):
         for token, prediction in zip(sentences[index].bitext.boxes, predictions, strict=True):
             results[index][token] = Word(prediction.p_correct or 0, is_due(prediction.slot.memory))
     return results
@@ -129,15 +155,13 @@ def _untrained() -> ComprehensionModel:
     return ComprehensionModel.untrained()
 
 
-def _openings(
-    model: ComprehensionModel, learner: Learner, sentences: Sequence[Sentence]
+def _puzzles(
+    model: ComprehensionModel, learner: Learner, openings: Sequence[_Opening]
 ) -> tuple[list[Puzzle], set[Gapped]]:
     """With the states that the language model has yet to read."""
-    words = {bare(s.bitext.foreign[token]) for s in sentences for token in s.bitext.boxes}
+    words = {bare(p.text) for opening in openings for p in opening.shown if p.kind == "box"}
     history = history_of(learner, words)
-    puzzles = [
-        _opening(sentence.bitext, learner_key(learner.pk), history) for sentence in sentences
-    ]
+    puzzles = [_puzzle(opening, learner_key(learner.pk), history) for opening in openings]
     if model.uses("classmates"):
         tallies = classmates_tallies(learner, words)
         puzzles = [
@@ -152,9 +176,8 @@ def _openings(
     return puzzles, unread
 
 
-def _opening(bitext: Bitext, learner: str, history: History) -> Puzzle:
-    shown, now = MacaronicSentence.start(bitext).pieces(), timezone.now().timestamp()
-    return puzzle_from(learner, shown, bitext.references(), history, now)
+def _puzzle(opening: _Opening, learner: str, history: History) -> Puzzle:
+    return puzzle_from(learner, *opening, history, timezone.now().timestamp())
 
 
 def warm_up() -> None:
@@ -162,6 +185,6 @@ def warm_up() -> None:
     # Only a vocabulary with some PMI makes it load the compiled belief propagation.
     pmi = sparse.eye_array(len(SYMBOLS), format="csr")
     tiny = Vocabulary([*SYMBOLS, OTHER], Associations(pmi, pmi))
-    puzzle = _opening(Bitext("ein Haus", "a house", "0-0 1-1"), "", History())
+    puzzle = _puzzle(_Opening.of(Bitext("ein Haus", "a house", "0-0 1-1")), "", History())
     for model in (_untrained(), replace(_untrained(), vocabulary=tiny)):
         model.predict(puzzle)

@@ -47,7 +47,7 @@ def recount(learner_ids: Collection[int]) -> None:
     """Rebuild all that is derived from these learners' stored guesses."""
     for learners in _in_batches(sorted(learner_ids), _LEARNERS_AT_ONCE):
         with transaction.atomic():
-            lock_learners(*learners)
+            lock_learners(*learners, even_archived=True)
             guesses = _read(Submission.objects.filter(hit__learner__in=learners))
             for table, row, fold in _TABLES:
                 stored = _stored(table.objects.filter(learner__in=learners), row)
@@ -77,7 +77,8 @@ def _read(submissions: QuerySet[Submission]) -> list[Played]:
     rounds = {pk: about for pk, *about in submissions.values_list("pk", *fields)}
     guesses = Guess.objects.filter(submission__in=submissions).order_by("submission", "pk")
     made = guesses.values_list("submission", "foreign", "reference", "normal", "feedback")
-    return [Played(*rounds[submission], *guess) for submission, *guess in made]
+    played = (Played(*rounds[submission], *guess) for submission, *guess in made)
+    return sorted(played, key=lambda guess: guess.time)  # Imported play may be the older.
 
 
 def _stored(rows: QuerySet[Any], row: Any) -> dict[Any, int]:

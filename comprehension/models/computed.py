@@ -27,6 +27,28 @@ class ContextReading(models.Model):
         return " ___ ".join(self.gapped)
 
 
+class Alignment(models.Model):
+    """The links of a sentence that is in no text, and that a prediction was asked for."""
+
+    course = models.ForeignKey(
+        Course, on_delete=models.CASCADE, related_name="alignments", db_index=False
+    )
+    key = models.CharField(max_length=64)
+    foreign = models.TextField()
+    english = models.TextField()
+    # An empty string if none were found, and null while it waits for a worker.
+    links = models.TextField(null=True)  # noqa: DJ001
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "key"], name="one_alignment_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return self.foreign
+
+
 class Evaluation(models.Model):
     """The paper's tables for one version. It comes later, and the version never changes."""
 

@@ -10,11 +10,12 @@ from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
 from comprehension.engine.rubric import Feedback
 from comprehension.models.texts import Sentence
 from lms.models import Course, Learner
+from lms.models.tracking import Tracked, TrackedQuerySet
 
 LONGEST_WORD = 100
 
 
-class HitQuerySet(models.QuerySet["Hit"]):
+class HitQuerySet(TrackedQuerySet["Hit"]):
     def finished(self) -> Self:
         return self.filter(finished_at__isnull=False)
 
@@ -24,7 +25,7 @@ class HitQuerySet(models.QuerySet["Hit"]):
         return {learner: (count, points) for learner, count, points in rows}
 
 
-class Hit(models.Model):
+class Hit(Tracked):
     """One learner's play of one sentence, over several rounds."""
 
     learner = models.ForeignKey(Learner, on_delete=models.CASCADE, related_name="hits")
@@ -68,7 +69,7 @@ class Hit(models.Model):
         return played if self.finished_at else played.carried_to(sentence.bitext)
 
 
-class Submission(models.Model):
+class Submission(Tracked):
     """One round of a HIT: the sentence as it was shown, and the clues that followed."""
 
     hit = models.ForeignKey(
@@ -79,6 +80,8 @@ class Submission(models.Model):
     revealed = models.JSONField()
     points = models.FloatField()
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         constraints = [

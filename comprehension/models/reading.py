@@ -13,6 +13,7 @@ class Reading(models.Model):
     page = models.PositiveIntegerField()
     # For each sentence: its ID, its edition, and the numbers of the phrases that stay foreign.
     plan = models.JSONField()
+    target = models.PositiveSmallIntegerField(null=True)  # Null: the text's own.
     words = models.PositiveIntegerField()
     foreign_words = models.PositiveIntegerField()
     expected_misses = models.FloatField()

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from comprehension.engine.bitext import MAX_TOKENS, BadSentence, Bitext
 from lms.models import Course
+from lms.models.tracking import Tracked, TrackedQuerySet
 
 MAX_SENTENCE_LENGTH = 1000
 
@@ -19,7 +20,7 @@ def fits(tokens: Sequence[str]) -> bool:
     return len(tokens) <= MAX_TOKENS and len(" ".join(tokens)) <= MAX_SENTENCE_LENGTH
 
 
-class Text(models.Model):
+class Text(Tracked):
     course = models.ForeignKey(Course, on_delete=models.CASCADE, related_name="texts")
     title = models.CharField(max_length=200)
     is_published = models.BooleanField(
@@ -33,6 +34,8 @@ class Text(models.Model):
     )
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = TrackedQuerySet.as_manager()
+
     class Meta:
         ordering = ["pk"]
 
@@ -43,7 +46,7 @@ class Text(models.Model):
         return reverse("text", args=[self.course.slug, self.pk])
 
 
-class SentenceQuerySet(models.QuerySet["Sentence"]):
+class SentenceQuerySet(TrackedQuerySet["Sentence"]):
     def unmarked(self) -> Self:
         """Those with guesses that were marked by an earlier edition."""
         return self.filter(marked_edition__lt=models.F("edition"))
@@ -68,7 +71,7 @@ class Doubt(models.TextChoices):
     HEADER = "header", "May be the table's header"
 
 
-class Sentence(models.Model):
+class Sentence(Tracked):
     text = models.ForeignKey(Text, on_delete=models.CASCADE, related_name="sentences")
     foreign = models.CharField(
         max_length=MAX_SENTENCE_LENGTH, help_text="Put spaces around punctuation."

@@ -33,29 +33,45 @@ def pages_of(text: Text) -> list[list[int]]:
     return list(pages.values())
 
 
-def open_page(learner: Learner, text: Text, page: int, sentences: Sequence[Sentence]) -> Reading:
+def bookmark(learner: Learner, text: Text, count: int) -> int:
+    """Where they left off. After the last page comes the first again."""
+    if last := learner.readings.filter(text=text).order_by("pk").last():
+        wanted = last.page + bool(last.finished_at)
+        return wanted if wanted <= count else 1
+    return 1
+
+
+def open_page(
+    learner: Learner,
+    text: Text,
+    page: int,
+    sentences: Sequence[Sentence],
+    target: int | None = None,
+) -> Reading:
     """The page as they left it. It is mixed afresh once it is finished, or has been edited."""
-    if reading := _unfinished(learner, text, page, sentences):
+    if reading := _unfinished(learner, text, page, sentences, target):
         return reading
-    version = usable_version(learner.course)
-    plan = _mix(version, learner, text, sentences)
+    reading = _afresh(learner, text, page, sentences, target)
     with transaction.atomic():
         Learner.objects.select_for_update().get(pk=learner.pk)  # A second tab gets the same page.
-        return _unfinished(learner, text, page, sentences) or learner.readings.create(
-            text=text,
-            page=page,
-            plan=[[s.pk, s.edition, kept] for s, kept in zip(sentences, plan.kept, strict=True)],
-            words=plan.word_count,
-            foreign_words=plan.foreign_words,
-            expected_misses=plan.expected_misses,
-            model_version=version.number if version else None,
-        )
+        if first := _unfinished(learner, text, page, sentences, target):
+            return first
+        reading.save()
+    return reading
+
+
+def look_at(
+    learner: Learner, text: Text, page: int, sentences: Sequence[Sentence], target: int | None
+) -> Reading:
+    """What `open_page` would give now, unsaved if it is new."""
+    asked = learner, text, page, sentences, target
+    return _unfinished(*asked) or _afresh(*asked)
 
 
 def preview(learner: Learner | None, text: Text, sentences: Sequence[Sentence]) -> Plan:
     """As it would be mixed if they opened it afresh now. Nothing of theirs is stored."""
     newcomer = Learner(pk=0, course=text.course)  # No row has this key, so it has no history.
-    return _mix(usable_version(text.course), learner or newcomer, text, sentences)
+    return _mix(usable_version(text.course), learner or newcomer, sentences, text.target)
 
 
 def reveal(reading: Reading, place: int, token: int) -> tuple[Sentence, int]:
@@ -86,19 +102,38 @@ def finish(reading: Reading) -> None:
         results_changed(reading.learner.course, "text", [reading.learner_id], reading.text_id)
 
 
+def _afresh(
+    learner: Learner, text: Text, page: int, sentences: Sequence[Sentence], target: int | None
+) -> Reading:
+    version = usable_version(learner.course)
+    plan = _mix(version, learner, sentences, target or text.target)
+    return Reading(
+        learner=learner,
+        text=text,
+        page=page,
+        target=target,
+        plan=[[s.pk, s.edition, kept] for s, kept in zip(sentences, plan.kept, strict=True)],
+        words=plan.word_count,
+        foreign_words=plan.foreign_words,
+        expected_misses=plan.expected_misses,
+        model_version=version.number if version else None,
+    )
+
+
 def _mix(
-    version: ModelVersion | None, learner: Learner, text: Text, sentences: Sequence[Sentence]
+    version: ModelVersion | None, learner: Learner, sentences: Sequence[Sentence], target: int
 ) -> Plan:
-    return plan_for(version, learner, sentences, text.target / 100, _caution(learner))
+    return plan_for(version, learner, sentences, target / 100, _caution(learner))
 
 
 def _unfinished(
-    learner: Learner, text: Text, page: int, sentences: Sequence[Sentence]
+    learner: Learner, text: Text, page: int, sentences: Sequence[Sentence], target: int | None
 ) -> Reading | None:
+    """The page that they have open, unless it has been edited or another target is asked for."""
     last = learner.readings.filter(text=text, page=page).order_by("pk").last()
     editions = [[sentence.pk, sentence.edition] for sentence in sentences]
     is_current = last and not last.finished_at and [row[:2] for row in last.plan] == editions
-    return last if is_current else None
+    return last if last and is_current and target in (None, last.target or text.target) else None
 
 
 def _caution(learner: Learner) -> float:

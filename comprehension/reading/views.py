@@ -1,8 +1,5 @@
 """The page where a learner reads, and those that show a teacher what learners will get."""
 
-from collections import Counter
-from statistics import median
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -14,16 +11,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from comprehension.models import Text
 from comprehension.predictions import usable_version
 from comprehension.reading import forecasts, pages
+from comprehension.reading.difficulty import summary_of
 from comprehension.reading.display import laid_out, meaning_of, paragraphs
 from lms.access import own_enrolment, taught_course
 from lms.cohorts import Cohort
-from lms.models import Learner
 from lms.paging import page_of
-
-_BANDS = 10
 
 
 class _ClickForm(forms.Form):
@@ -41,7 +35,7 @@ def read(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         return redirect("home")
     page = page_of(request, all_pages, size=1)
     if "page" not in request.GET:
-        page = page.paginator.page(_bookmark(learner, text, len(all_pages)))
+        page = page.paginator.page(pages.bookmark(learner, text, len(all_pages)))
     sentences = list(text.sentences.filter(pk__in=page[0]))
     try:
         reading = pages.open_page(learner, text, page.number, sentences)
@@ -116,8 +110,6 @@ def difficulty(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
     text, cohort = get_object_or_404(course.texts, pk=text_id), Cohort.of(request, course)
     sample = forecasts.sample_of(text)
     rows = text.forecasts.filter(cohort.includes()).order_by("understood", "pk")
-    shares = list(rows.values_list("understood", "foreign_share")) if sample else []
-    bands = Counter(min(int(understood * _BANDS), _BANDS - 1) for understood, _ in shares)
     context = {
         "course": course,
         "cohort": cohort,
@@ -125,24 +117,8 @@ def difficulty(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         "sample": sample,
         "is_sampled": len(sample) == forecasts.MOST_SENTENCES,
         "job": forecasts.refresh(text, sample) if sample else None,
+        "summary": summary_of(text, rows) if sample else None,
         "version": usable_version(course),
         "page": page_of(request, rows.select_related("learner__course")),
     }
-    if shares:
-        context |= {
-            "medians": [median(column) for column in zip(*shares, strict=True)],
-            "unaided": sum(understood * 100 >= text.target for understood, _ in shares),
-            "bands": [
-                (100 * band // _BANDS, bands[band], bands[band] / max(bands.values()))
-                for band in range(_BANDS)
-            ],
-        }
     return render(request, "comprehension/reading/difficulty.html", context)
-
-
-def _bookmark(learner: Learner, text: Text, count: int) -> int:
-    """Where they left off. After the last page comes the first again."""
-    if last := learner.readings.filter(text=text).order_by("pk").last():
-        wanted = last.page + bool(last.finished_at)
-        return wanted if wanted <= count else 1
-    return 1

@@ -58,12 +58,26 @@ def correct(
             request_links(text, own)
 
 
+def restate(sentence: Sentence, wording: Wording, *, starts_paragraph: bool | None = None) -> None:
+    """For a caller who gives the links of the new words too, so that nothing is left to find."""
+    course = sentence.text.course
+    with editions.editing(course):
+        stored = Sentence.objects.filter(pk=sentence.pk, edition=sentence.edition).first()
+        if stored is None:
+            raise ValidationError("This sentence was changed meanwhile, so nothing was saved.")
+        if starts_paragraph is not None:
+            stored.starts_paragraph = starts_paragraph
+        stored.doubt, stored.awaits_links = "", False
+        editions.revise(course, {stored: Wording(*(" ".join(part.split()) for part in wording))})
+
+
 def delete(sentence: Sentence) -> None:
     try:
         with editions.editing(sentence.text.course):
             if sentence.starts_paragraph and (following := sentence.following()):
                 Sentence.objects.filter(pk=following.pk).update(starts_paragraph=True)
             sentence.delete()
+            editions.touch_texts([sentence])
     except RestrictedError as error:
         raise ValidationError("Learners have played this sentence, so it stays.") from error
 

@@ -14,7 +14,7 @@ from comprehension.contexts import request_readings
 from comprehension.engine.bitext import Bitext
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
-from comprehension.models import Report, Sentence
+from comprehension.models import Hit, Report, Sentence, Text
 from comprehension.models.texts import Wording
 from comprehension.texts.registration import RESCORE_JOB
 from language.lexicon import bare
@@ -44,6 +44,7 @@ def create(course: Course, sentences: Sequence[Sentence]) -> None:
     for sentence in sentences:
         _derive(sentence, accepted)
     Sentence.objects.bulk_create(sentences)
+    touch_texts(sentences)
     _request_openings(course, sentences)
 
 
@@ -68,9 +69,16 @@ def revise(course: Course, wordings: Mapping[Sentence, Wording]) -> None:
         raise ValidationError("Learners have played this sentence, so its foreign words are fixed.")
     unmarked = Sentence.objects.filter(text__course=course).unmarked()
     unmarked.filter(hits=None).update(marked_edition=F("edition"))
+    touch_texts(wordings)
+    Hit.objects.filter(sentence__in=list(changed), finished_at=None).touch()  # They follow edits.
     _settle_reports(changed)
     _request_openings(course, changed)
     request_rescoring(course)
+
+
+def touch_texts(sentences: Iterable[Sentence]) -> None:
+    """A text is shown with counts of its sentences."""
+    Text.objects.filter(pk__in={sentence.text_id for sentence in sentences}).touch()
 
 
 def request_rescoring(course: Course) -> None:

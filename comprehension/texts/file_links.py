@@ -18,7 +18,7 @@ def links_for(pairs: Sequence[Pair], report: Report) -> list[str]:
     """A pair with an empty side has none."""
     folder = settings.LINGAUGE_HOME / "links"
     folder.mkdir(mode=0o700, exist_ok=True)
-    paths: list[Path] = [folder / _key(pair) for pair in pairs]
+    paths: list[Path] = [folder / pair_key(pair) for pair in pairs]
     missing = {
         path: pair
         for path, pair in zip(paths, pairs, strict=True)
@@ -31,5 +31,5 @@ def links_for(pairs: Sequence[Pair], report: Report) -> list[str]:
     return [path.read_text() if all(pair) else "" for path, pair in zip(paths, pairs, strict=True)]
 
 
-def _key(pair: Pair) -> str:
+def pair_key(pair: Pair) -> str:
     return hashlib.sha256(json.dumps([VERSION, aligner_name(), *pair]).encode()).hexdigest()

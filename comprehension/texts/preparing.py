@@ -26,6 +26,7 @@ _DRAFTING_SHARE = 0.8
 def request_links(text: Text, sentences: QuerySet[Sentence]) -> None:
     with editions.editing(text.course):
         if sentences.update(awaits_links=True):
+            Text.objects.filter(pk=text.pk).touch()
             jobs.enqueue(LINK_JOB, Predictor.objects.of(text.course, KIND), part=text.pk)
 
 

@@ -65,15 +65,15 @@ def needing_a_look() -> Q:
 
 
 def with_report_counts(sentences: QuerySet[Sentence]) -> QuerySet[Any]:
-    return sentences.annotate(reported=_count(open_reports(), "sentence"))
+    return sentences.annotate(reported=count_of(open_reports(), "sentence"))
 
 
 def texts_of(course: Course) -> QuerySet[Any]:
     busy = Job.objects.filter(kind=LINK_JOB, part=OuterRef("pk"), state__in=Job.ACTIVE)
     return course.texts.annotate(
-        sentence_count=_count(Sentence.objects.all(), "text"),
-        to_check=_count(Sentence.objects.filter(needing_a_look()), "text"),
-        reported=_count(open_reports(), "sentence__text"),
+        sentence_count=count_of(Sentence.objects.all(), "text"),
+        to_check=count_of(Sentence.objects.filter(needing_a_look()), "text"),
+        reported=count_of(open_reports(), "sentence__text"),
         is_busy=Exists(busy),
     ).order_by("-pk")
 
@@ -124,6 +124,6 @@ def complaints(sentence: Sentence) -> list[Complaint]:
     ]
 
 
-def _count(rows: QuerySet[Any], owner: str) -> Coalesce:
+def count_of(rows: QuerySet[Any], owner: str) -> Coalesce:
     own = rows.filter(**{owner: OuterRef("pk")}).order_by().values(owner)
     return Coalesce(Subquery(own.annotate(total=Count("pk")).values("total")), 0)

@@ -16,6 +16,7 @@ from lms.jobs import newest_job
 from lms.models import Course
 
 _LONGEST_TITLE = 200
+UNFINISHED = Q(links="") | ~Q(doubt="")
 
 
 def add(course: Course, title: str, sentences: Sequence[Sentence]) -> tuple[Text, bool]:
@@ -44,7 +45,8 @@ def link_the_rest(text: Text) -> None:
 
 def mark_checked(text: Text) -> None:
     with editions.editing(text.course):
-        text.sentences.update(doubt="")
+        text.sentences.exclude(doubt="").update(doubt="")
+        Text.objects.filter(pk=text.pk).touch()
 
 
 def publish(text: Text, *, anyway: bool = False) -> bool:
@@ -54,15 +56,21 @@ def publish(text: Text, *, anyway: bool = False) -> bool:
             raise ValidationError("Its words are still being linked. Publish it once they are.")
         if not text.sentences.filter(is_playable=True).exists():
             raise ValidationError("It needs at least one sentence with a translation and links.")
-        is_unfinished = text.sentences.filter(Q(links="") | ~Q(doubt="")).exists()
+        is_unfinished = text.sentences.filter(UNFINISHED).exists()
         if is_unfinished and not (anyway or text.is_published):
             return False
-        Text.objects.filter(pk=text.pk).update(is_published=True)
+        change(text, is_published=True)
     return True
 
 
 def withdraw(text: Text) -> None:
-    Text.objects.filter(pk=text.pk).update(is_published=False)
+    change(text, is_published=False)
+
+
+def change(text: Text, **fields: object) -> None:
+    with editions.editing(text.course):
+        Text.objects.filter(pk=text.pk).update(**fields)
+        text.sentences.all().touch()  # Each is shown with its text's title and state.
 
 
 def delete(text: Text) -> None:

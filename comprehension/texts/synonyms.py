@@ -21,14 +21,17 @@ _GUESSES_OFFERED = 4
 def accept(sentence: Sentence, token: int, english: str) -> int:
     """Returns the number of sentences in which it now counts."""
     course, meaning = sentence.text.course, _meaning(sentence, token)
+    english = as_filed(english)
+    with editions.editing(course):
+        course.synonyms.get_or_create(foreign=meaning[0], reference=meaning[1], english=english)
+        return _spread(course, meaning)
+
+
+def as_filed(english: str) -> str:
     words = words_in(english)
     if not 0 < len(words) <= _MOST_WORDS or len(english) > MAX_GUESS_LENGTH or "," in english:
         raise ValidationError("Give one English word or short phrase at a time.")
-    with editions.editing(course):
-        course.synonyms.get_or_create(
-            foreign=meaning[0], reference=meaning[1], english=" ".join(words)
-        )
-        return _spread(course, meaning)
+    return " ".join(words)
 
 
 def remove(sentence: Sentence, token: int, english: str) -> int:

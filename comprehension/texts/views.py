@@ -50,7 +50,7 @@ def text(request: HttpRequest, slug: str, text_id: int) -> HttpResponse:
         posted(request), instance=Text(pk=text.pk, title=text.title, target=text.target)
     )
     if form.is_valid():
-        course.texts.filter(pk=text.pk).update(**form.cleaned_data)
+        shelf.change(text, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect(text)
 

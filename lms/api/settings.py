@@ -36,5 +36,6 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "PieceKindEnum": "comprehension.api.serializers.PIECE_KINDS",
         "ClueKindEnum": "comprehension.api.serializers.CLUE_KINDS",
+        "WordStageEnum": "comprehension.api.vocabulary.STAGE_KEYS",
     },
 }

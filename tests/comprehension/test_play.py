@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from comprehension import play
 from comprehension.examples import course_examples
 from comprehension.models import Hit, Sentence, Submission
-from tests.helpers import new_user, signed_in
+from tests.helpers import blamed_fields, new_user, signed_in
 
 ALL_RIGHT = {1: "drinks", 2: "cold", 3: "milk", 4: "gladly"}
 API = "/api/v1/courses/german"
@@ -109,4 +109,4 @@ def test_an_lms_plays_through_the_api(api, learner, sentence):
 )
 def test_the_api_names_the_field_of_an_illegal_move(api, hit, guesses):
     reply = api.post(f"{API}/submissions/", {"hit": hit.pk, "round": 1, "guesses": guesses})
-    assert (reply.status_code, list(reply.json())) == (400, ["guesses"])
+    assert blamed_fields(reply) == ["guesses"]

@@ -4,13 +4,16 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from comprehension import play
+from comprehension.exchange.registration import IMPORT_JOB
 from comprehension.models import FirstGuess, Guess, Hit
+from comprehension.models.exchange import PendingHit
 from comprehension.models.reading import Forecast
 from essays.marking.marks import set_mark
 from essays.models import Essay
 from essays.models.releases import GradebookEntry
 from essays.writing.handing_in import hand_in
 from lms import registry
+from lms.jobs import enqueue
 from lms.lti.models.platforms import Platform
 from lms.models import Learner
 from lms.models.acts import Act
@@ -143,6 +146,9 @@ def give_a_row_of_every_table(learner, group, sentence, assignment):
     )
     Forecast.objects.create(
         learner=learner, text=sentence.text, understood=0.5, foreign_share=0.5, hardest=[]
+    )
+    PendingHit.objects.create(
+        job=enqueue(IMPORT_JOB, learner.course), learner=learner, number=0, row={}
     )
     hand_in(Essay(assignment=assignment, learner=learner, text=f"The trip of {learner}."))
     learner.essay_drafts.create(assignment=assignment, text=f"A draft by {learner}.")

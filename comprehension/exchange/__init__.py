@@ -1,0 +1,1 @@
+"""Play that goes to, or comes from, another course, site or game."""
