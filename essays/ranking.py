@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import F
@@ -12,10 +13,11 @@ from essays.apps import KIND
 from essays.models import Assignment, Essay, Scale
 from essays.models.essays import EssayQuerySet
 from essays.reports import UNUSABLE, warnings_about
-from essays.results import Figures, Result, Summary
+from essays.results import Figures, Result
 from lms.models import ModelVersion
 
 GROUNDS = ["mark", "score", "standing", "flag"]
+_BY_GROUND = "mark__value", "score__value", "appraisal__standing", "appraisal__flags"
 
 
 class Place(NamedTuple):
@@ -40,8 +42,23 @@ def places(essays: EssayQuerySet, scale: Scale) -> list[Place]:
 
     A test student's essay has no place.
     """
-    fields = "pk", "mark__value", "score__value", "appraisal__standing", "appraisal__flags"
-    rows = essays.filter(learner__is_trial=False).order_by("pk").values_list(*fields)
+    return _placed(list(_entrants(essays).values_list("pk", *_BY_GROUND)), scale)
+
+
+def places_with_figures(essays: EssayQuerySet, scale: Scale) -> list[tuple[Place, str, Figures]]:
+    """Each with its writer's ID. One query, and far lighter than loading the essays."""
+    rows = _entrants(essays).values_list("pk", "learner__external_id", *Figures._fields)
+    found = {row[0]: (row[1], Figures._make(row[2:])) for row in rows}
+    grounds_of = attrgetter(*_BY_GROUND)
+    placed = _placed([(pk, *grounds_of(figures)) for pk, (_, figures) in found.items()], scale)
+    return [(place, *found[place.essay_id]) for place in placed]
+
+
+def _entrants(essays: EssayQuerySet) -> EssayQuerySet:
+    return essays.filter(learner__is_trial=False).order_by("pk")
+
+
+def _placed(rows: Sequence[tuple[Any, ...]], scale: Scale) -> list[Place]:
     entries = [_ground(*figures) for _, *figures in rows]
     values = [value for _, value in entries]
     if any(ground == "standing" for ground, _ in entries):
@@ -58,18 +75,6 @@ def results_at(wanted: Sequence[Place], essays: EssayQuerySet) -> list[Ranked]:
     return [Ranked(found[place.essay_id], place) for place in wanted if place.essay_id in found]
 
 
-def summaries_at(
-    wanted: Sequence[Place], assignment: Assignment
-) -> list[tuple[Place, str, Summary]]:
-    """Each with its writer's ID. Far lighter than `results_at`, which loads the essays."""
-    rows = Essay.objects.filter(pk__in=[place.essay_id for place in wanted])
-    found = {
-        pk: (writer, Summary(assignment, Figures._make(figures)))
-        for pk, writer, *figures in rows.values_list("pk", "learner__external_id", *Figures._fields)
-    }
-    return [(place, *found[place.essay_id]) for place in wanted if place.essay_id in found]
-
-
 def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[str]]:
     """The model that scores the assignment, if one does, and what a teacher should be warned of."""
     versions = ModelVersion.objects.select_related("predictor").defer("findings")
@@ -79,8 +84,7 @@ def scoring_version(assignment: Assignment) -> tuple[ModelVersion | None, list[s
 
 
 def next_to_mark(essays: EssayQuerySet) -> int | None:
-    unmarked = most_informative_first(essays.filter(learner__is_trial=False))
-    return unmarked.values_list("pk", flat=True).first()
+    return most_informative_first(_entrants(essays)).values_list("pk", flat=True).first()
 
 
 def most_informative_first(essays: EssayQuerySet) -> EssayQuerySet:

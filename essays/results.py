@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from essays.engine.agreement import labelled_interval
 from essays.engine.coherence import Coherence, Transition
 from essays.engine.gaming.flag import Flag
+from essays.engine.labels import nearest_labels
 from essays.engine.reasons import Reason
 from essays.models import Assignment, Essay, Scale, StoredAppraisal
 
@@ -47,11 +48,10 @@ class Grade(NamedTuple):
     @property
     def labels(self) -> Sequence[str | None]:
         """Those nearest the mark and the score, then the first and the last in the interval."""
-        if not self.scale.labels:
+        if not (labels := self.scale.labels):
             return None, None, None, None
-        return list(
-            map(self.scale.label_for, (self.mark, self.score, *(self._ends or (None, None))))
-        )
+        first, last = self._ends or (None, None)
+        return nearest_labels(labels, (self.mark, self.score, first, last))
 
     @property
     def mark_text(self) -> str:

@@ -6,15 +6,17 @@ from typing import Any, TypeVar
 from drf_spectacular.drainage import get_override
 from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 
+from lms.api import examples
+
 _Serializer = TypeVar("_Serializer", bound=type)
 
 
-def sent(value: object) -> Callable[[_Serializer], _Serializer]:
-    return _adding(OpenApiExample("Request", value, request_only=True))
+def sent(value: dict[str, Any]) -> Callable[[_Serializer], _Serializer]:
+    return _adding(examples.sent(value))
 
 
-def answered(value: object) -> Callable[[_Serializer], _Serializer]:
-    return _adding(OpenApiExample("Reply", value, response_only=True))
+def answered(value: dict[str, Any]) -> Callable[[_Serializer], _Serializer]:
+    return _adding(examples.answered(value))
 
 
 def _adding(example: OpenApiExample) -> Callable[[Any], Any]:

@@ -1,6 +1,6 @@
 """Scales of labels, and the order of those that schools commonly mark with."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from essays.engine.agreement import nearest_position
 
@@ -11,7 +11,12 @@ _OPTIONAL = ("G", "F", "E")
 
 
 def nearest_label(labels: Sequence[str], position: float) -> str:
-    return labels[min(max(nearest_position(position), 0), len(labels) - 1)]
+    place = nearest_position(position)
+    return labels[0 if place < 0 else place if place < len(labels) else -1]
+
+
+def nearest_labels(labels: Sequence[str], positions: Iterable[float | None]) -> list[str | None]:
+    return [None if each is None else nearest_label(labels, each) for each in positions]
 
 
 def usual_order(used: Collection[str]) -> tuple[str, ...]:

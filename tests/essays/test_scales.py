@@ -24,7 +24,7 @@ def test_labels_set_a_scales_numbers(api):
         ({"labels": ["A", "a"]}, ["labels"]),
         ({"labels": "ABC"}, ["labels"]),
         ({"labels": LEVELS, "criteria": ["Two\nlines"]}, ["criteria"]),
-        ({"labels": LEVELS, "criteria": [""]}, ["criteria"]),
+        ({"labels": LEVELS, "criteria": [""]}, ["criteria.0"]),
     ],
 )
 def test_a_scale_that_makes_no_sense_is_refused(api, fields, blamed):

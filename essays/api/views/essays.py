@@ -4,13 +4,14 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 from rest_framework import generics
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from essays.api.filters import EssayFilters
 from essays.api.pagination import Slices
+from essays.api.serializers.essays import EssaySerializer, essay_rows
 from essays.api.serializers.marks import MarkSerializer, NewEssaySerializer
-from essays.api.serializers.results import EssaySerializer
 from essays.api.serializers.versions import EssayVersionSerializer, NewVersionSerializer
 from essays.api.views.base import EssaysView
 from essays.models import Essay
@@ -20,16 +21,17 @@ from lms.api.errors import Conflict
 
 
 class Essays(EssaysView):
-    queryset = (
-        Essay.objects.with_results()
-        .select_related("comment", "release")
-        .prefetch_related("assignment__scale")
-    )
+    queryset = essay_rows()
     course_path = "assignment__course"
     serializer_class = EssaySerializer
 
+    def essay(self) -> Essay:
+        """The one in the path, for an operation."""
+        essays = Essay.objects.select_related("learner", "assignment__scale")
+        return get_object_or_404(essays, assignment__course=self.course, pk=self.kwargs["id"])
+
     def stored(self, essay: Essay, **options: Any) -> Response:
-        return self.shown(self.get_queryset().get(pk=essay.pk), **options)
+        return self.shown(get_object_or_404(self.get_queryset(), pk=essay.pk), **options)
 
 
 @extend_schema_view(get=extend_schema(summary="List the essays"))
@@ -56,7 +58,7 @@ class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
         },
     )
     def delete(self, request: Request, **path: Any) -> Response:
-        essay = self.get_object()
+        essay = self.essay()
         try:
             left = reassigning.remove(essay, reassigning.stamp_of(essay), self.key)
         except ValidationError as refusal:
@@ -67,7 +69,7 @@ class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
 class EssayMark(Essays):
     @extend_schema(summary="Set the teacher's mark or comment", request=MarkSerializer)
     def put(self, request: Request, **path: Any) -> Response:
-        return self.stored(self.given(MarkSerializer, self.get_object()).save())
+        return self.stored(self.given(MarkSerializer, self.essay()).save())
 
 
 class EssayVersions(Essays):
@@ -79,7 +81,7 @@ class EssayVersions(Essays):
         responses=EssayVersionSerializer(many=True),
     )
     def get(self, request: Request, **path: Any) -> Response:
-        page = self.paginator.cut(versions_of(self.get_object()), request)
+        page = self.paginator.cut(versions_of(self.essay()), request)
         return self.get_paginated_response(EssayVersionSerializer(page, many=True).data)
 
     @extend_schema(
@@ -92,7 +94,7 @@ class EssayVersions(Essays):
     )
     @transaction.atomic
     def post(self, request: Request, **path: Any) -> Response:
-        essay = self.get_object()
+        essay = self.essay()
         outcome = hand_in_again(essay, **self.given(NewVersionSerializer).validated_data)
         if outcome == Outcome.UNCHANGED:
             return self.stored(essay)

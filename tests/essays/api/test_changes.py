@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from essays.marking.marks import set_comment
 from essays.models import Essay, Mark, Score, StoredAnalysis, StoredAppraisal
@@ -143,7 +145,7 @@ def test_by_its_assignment_and_its_scale(api, changes, essay, assignment):
 def test_by_a_swap_or_a_merge(changes, essay, assignment, learner):
     other = write(assignment, "Hi.")
     with changes(essay, other):
-        reassigning.swap(essay, other, reassigning.stamp_of(essay, other))
+        reassigning.swap(essay, other, reassigning.stamp_of(essay, other), None)
     with changes(essay):
         merge(learner, other.learner)
     with changes(other):  # The later of the two stands, and takes in the other's text.
@@ -174,3 +176,15 @@ def test_only_the_scores_that_differ_are_replaced(changes, assignment):
     fresh[same.pk].criteria, fresh[moved.pk].value = {"Range": (1.0, 0.5, 2.0)}, 11
     with changes(moved, lost):
         Score.objects.replace(assignment.essays.all(), fresh.values())
+
+
+def test_essays_are_locked_in_order_before_their_parts_are_written(essay):
+    for each in Essay.objects.all():
+        set_comment(each, "Good.", None)
+    with CaptureQueriesContext(connection) as queries:
+        Comment.objects.all().delete()
+    _, lock, touch, delete = (query["sql"] for query in queries)
+    assert "ORDER BY 1 ASC" in lock
+    assert lock.endswith("FOR NO KEY UPDATE") == connection.features.has_select_for_update
+    assert touch.startswith('UPDATE "essays_essay"')
+    assert delete.startswith('DELETE FROM "essays_comment"')

@@ -1,3 +1,4 @@
+from essays.api.serializers.essays import EssaySerializer
 from essays.api.serializers.rankings import RankedSerializer
 from essays.api.serializers.results import CriterionSerializer
 from tests.essays.api.calls import JOURNEY, listed
@@ -36,6 +37,7 @@ def test_a_row_says_what_the_essay_and_the_schema_do(api, levelled):
     assert row.keys() == RankedSerializer().fields.keys()
     assert row["criteria"][0].keys() == CriterionSerializer().fields.keys()
     shown = read(api, essay)
+    assert shown.keys() == EssaySerializer().fields.keys()
     assert all(shown[name] == row[name] for name in row.keys() - {"essay", "rank", "ranked_by"})
     labels = [(each["mark_label"], each["score_label"]) for each in (row, *row["criteria"])]
     assert labels == [("B1", "B2"), (None, "B1"), ("C1", None)]

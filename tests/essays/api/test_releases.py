@@ -108,7 +108,7 @@ def test_a_moved_essays_mark_leaves_its_first_owners_cell(api, assignment, learn
     essay = write(assignment, "Hi.", 9)
     api.post(RELEASE, {"all": True})
     news()
-    reassigning.reassign(essay, learner)
+    reassigning.reassign(essay, learner, None)
     assert news() == {"w1": None}
     api.post(RELEASE, {"all": True})
     assert news() == {"l1": 9}
