@@ -4,6 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -25,6 +26,20 @@ def routes(patterns: list[Any], inherited: tuple[str, ...] = ()) -> Iterator[tup
             yield each.name, parameters
 
 
+@contextmanager
+def as_web_process() -> Iterator[None]:
+    from django.urls import reverse
+
+    from lms import registry
+
+    reverse("home")
+    registry.call(registry.Hook.WARM_UP)  # As the web server does before it listens.
+    gc.freeze()
+    yield
+    if "torch" in sys.modules:
+        raise RuntimeError("A request has loaded an encoder.")
+
+
 def time_pages() -> dict[str, tuple[float, float, int]]:
     """By page: the first and the median milliseconds, and the number of queries."""
     from django.contrib.auth.models import User
@@ -35,13 +50,9 @@ def time_pages() -> dict[str, tuple[float, float, int]]:
 
     from comprehension.models import Hit, Sentence
     from essays.models import Essay
-    from lms import registry
     from lms.models import Course
     from lms.people.invitations import invite_class
 
-    reverse("home")
-    registry.call(registry.Hook.WARM_UP)  # As the web server does before it listens.
-    gc.freeze()
     course = Course.objects.get()
     hit = Hit.objects.filter(learner=course.learners.earliest("pk")).earliest("pk")
     essay, group = Essay.objects.earliest("pk"), course.groups.earliest("pk")
@@ -89,11 +100,10 @@ def time_pages() -> dict[str, tuple[float, float, int]]:
                     )
                     label = f"{user}: {name}{', one group' if query else ''}"
                     found[label] = first, median(times), counts[-1]
-    if "torch" in sys.modules:
-        raise RuntimeError("A page has loaded an encoder.")
     return found
 
 
 if __name__ == "__main__":
     django.setup()
-    print(json.dumps(time_pages()))
+    with as_web_process():
+        print(json.dumps(time_pages()))

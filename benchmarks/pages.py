@@ -6,6 +6,7 @@ Run `python -m benchmarks.pages`. The learners are simulated.
 import json
 import subprocess
 import sys
+from typing import Any
 
 import django
 from django.core.management import call_command
@@ -15,7 +16,7 @@ from benchmarks.site import own_site
 LEARNERS, SUBMISSIONS = 1_000, 100_000
 
 
-def train_and_time() -> dict[str, list[float]]:
+def train() -> None:
     from comprehension.apps import EVALUATE_JOB
     from comprehension.models import Text
     from comprehension.reading import forecasts
@@ -27,8 +28,12 @@ def train_and_time() -> dict[str, list[float]]:
     text = Text.objects.filter(sentences__hits__isnull=False).earliest("sentences__hits")
     forecasts.refresh(text, forecasts.sample_of(text))
     jobs.finish(Job.objects.exclude(kind=EVALUATE_JOB), lambda _: None, lambda _: True)
-    # In a process of its own, which like a web process has loaded no model.
-    return json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.page_timing"]))
+
+
+def train_and_time(timer: str = "benchmarks.page_timing") -> Any:
+    """The timer runs in a process of its own, which like a web process has loaded no model."""
+    train()
+    return json.loads(subprocess.check_output([sys.executable, "-m", timer]))
 
 
 def run() -> None:
