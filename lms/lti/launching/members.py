@@ -52,8 +52,7 @@ def admit(
     teaching = {people[each].user_id for each in told if told[each].role == Role.INSTRUCTOR}
     course.instructors.remove(*{person.user_id for person in people.values()} - teaching)
     course.instructors.add(*teaching)
-    if not course.archived_at:
-        _enrol(course, [(people[each], told[each], before.get(each)) for each in told])
+    _enrol(course, [(people[each], told[each], before.get(each)) for each in told])
     Membership.objects.bulk_create(
         [
             Membership(

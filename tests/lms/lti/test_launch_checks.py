@@ -87,7 +87,8 @@ def test_clocks_may_differ_by_a_minute(client, lms, context, claim, sign, words)
 )
 def test_a_forged_or_unsigned_token_is_refused(client, lms, context, key, algorithm, kid, words):
     asked = log_in(client, lms)
-    token = jwt.encode(claims_of(lms, nonce=asked["nonce"]), key(), algorithm, {"kid": kid})
+    key = key() and jwt.Key.load(key(), algorithm)
+    token = jwt.encode(claims_of(lms, nonce=asked["nonce"]), key, algorithm, {"kid": kid})
     assert_refused(client.post(LAUNCH, {"state": asked["state"], "id_token": token}), words)
     assert token.split(".")[1][:20] not in str(list(FailedLaunch.objects.values()))
 

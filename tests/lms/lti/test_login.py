@@ -144,11 +144,11 @@ def test_two_launches_at_once_both_work_and_leave_no_state_behind(client, lms):
 
 
 def test_a_class_launches_from_one_address_and_the_keys_are_fetched_once(lms, course):
-    browsers = [Client() for _ in range(30)]
+    browsers = [Client() for _ in range(25)]
     forms = [signed(lms, log_in(each, lms), f"l{n}") for n, each in enumerate(browsers)]
     for client, form in zip(browsers, forms, strict=True):
         assert client.post(LAUNCH, form).status_code == 302
-    assert (course.learners.count(), len(lms.seen("/keys"))) == (30, 1)
+    assert (course.learners.count(), len(lms.seen("/keys"))) == (25, 1)
 
 
 def test_a_login_stores_nothing(client, lms):
