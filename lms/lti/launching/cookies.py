@@ -55,6 +55,7 @@ def _partitioned(cookies: SimpleCookie) -> SimpleCookie:
     for name, ordinary in cookies.items():
         cookie = _PartitionedMorsel()
         cookie.set(PREFIX + name, ordinary.value, ordinary.coded_value)
-        cookie.update({**ordinary, "path": "/", "domain": "", "secure": True, "samesite": "None"})
+        cookie.update({**ordinary, "path": "/", "domain": "", "samesite": "None"})
+        cookie["secure"] = True
         renamed[cookie.key] = cookie
     return renamed

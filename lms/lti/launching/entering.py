@@ -29,7 +29,8 @@ def enter(launch: Launch) -> tuple[User, str]:
     user = admit(context, [member])[launch.subject]
     _check_welcome(launch, user)
     path = destination(launch, context, user)
-    request_sync(context)
+    if launch.role == Role.INSTRUCTOR:  # A learner's launch has just enrolled them.
+        request_sync(context)
     return user, path
 
 

@@ -15,7 +15,7 @@ def allow_framing(response: HttpResponse, platform: Platform | None) -> HttpResp
     if "frame-ancestors" not in (policy := response.get(_POLICY, "")):
         ancestors = " ".join(platform.frame_origins) if platform else "*"
         response[_POLICY] = "; ".join(filter(None, [policy, f"frame-ancestors {ancestors}"]))
-    response.xframe_options_exempt = True  # type: ignore[attr-defined]
+    response.xframe_options_exempt = True
     return response
 
 

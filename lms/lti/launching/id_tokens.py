@@ -22,7 +22,7 @@ _REPLAYED = (
     "The launch had been used already, as when a page is reloaded. "
     "The person only needs to open the activity again."
 )
-_CAUSES = {
+_CAUSES: dict[type[Exception], str] = {
     jwt.InvalidSignatureError: "The signature is not that of the LMS's key. Check the key set URL.",
     jwt.ImmatureSignatureError: f"The token is dated over a minute ahead. {_CLOCKS}",
     jwt.InvalidAudienceError: "The token is meant for another tool. Check the client ID.",

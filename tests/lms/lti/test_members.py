@@ -12,9 +12,9 @@ from lms.lti.launching.identities import learner_id
 from lms.lti.launching.members import Member, admit, dismiss_absent
 from lms.lti.launching.roles import Role, role_of
 from lms.lti.models.launches import Context, FailedLaunch, Membership, Person
-from lms.models import Course, Learner
+from lms.models import Course, Job, Learner
 from lms.people.merging import merge
-from tests.helpers import new_user, signed_in
+from tests.helpers import new_user, signed_in, work
 from tests.lms.lti.browsing import launch, launched
 from tests.lms.lti.connecting import connect
 from tests.lms.lti.strict_lms import MEMBERSHIP
@@ -201,6 +201,16 @@ def test_a_switched_off_account_stays_out(client, lms, context):
     launched(lms)
     User.objects.update(is_active=False)
     assert "account is switched off" in launch(client, lms).text
+
+
+def test_a_teachers_launch_asks_for_the_roster(lms, context, course):
+    lms.enrol("ada", "Instructor")
+    lms.enrol("ben", name="Ben Sample")
+    launched(lms, "ben")
+    assert not Job.objects.exists()
+    launched(lms, "ada", "Instructor")
+    work()
+    assert course.learners.get().name == "Ben Sample"
 
 
 def test_service_urls_follow_the_latest_launch_that_had_them(lms, platform):
