@@ -13,7 +13,7 @@ def _game(course: Course) -> list[Activity]:
         Activity(
             "game",
             0,
-            "Guess the words",
+            "Guessing game",
             teachers_path=reverse("understanding", args=[course.slug]),
             learners_path=reverse("play", args=[course.slug]),
             obstacle="" if _is_playable(course) else "It needs a published text",

@@ -15,6 +15,7 @@ from lms.archives import refuse_if_archived
 from lms.copies import copy_of
 from lms.locks import lock_learners
 from lms.models import Course
+from lms.models.acts import Act, Actor
 from lms.models.imports import Upload
 from lms.people.courses import slugs_like
 from lms.registry import Hook
@@ -35,7 +36,7 @@ def usual_name(course: Course) -> str:
 
 
 @transaction.atomic
-def start_new_term(course: Course, name: str = "") -> tuple[Course, Course]:
+def start_new_term(course: Course, name: str = "", by: Actor = None) -> tuple[Course, Course]:
     """The new term, and the archive, whose title ends with `name`."""
     # A full lock, so that nothing can be added to the course meanwhile.
     archive = Course.objects.select_for_update().get(pk=course.pk)
@@ -50,6 +51,8 @@ def start_new_term(course: Course, name: str = "") -> tuple[Course, Course]:
     new.api_keys.set(archive.api_keys.all())
     archive.invitations.revoke()
     Upload.objects.filter(course=archive).delete()
+    Act.objects.filter(course=new.slug).update(course=archive.slug)
+    Act.objects.record(Act.Kind.NEW_TERM, by, new, about=archive.slug)
     registry.call(Hook.NEW_TERM, archive, new)
     return new, archive
 

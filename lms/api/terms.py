@@ -46,7 +46,7 @@ class NewTerm(CourseView):
         asked = self.get_serializer(data=request.data)
         asked.is_valid(raise_exception=True)
         try:
-            course, archive = terms.start_new_term(self.course, **asked.validated_data)
+            course, archive = terms.start_new_term(self.course, by=self.key, **asked.validated_data)
         except (Archived, terms.NothingToArchive) as refusal:
             raise Conflict(terms.NothingToArchive().message, "no_learners") from refusal
         both = {"course": course.slug, "archive": archive.slug}

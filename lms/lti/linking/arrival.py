@@ -34,6 +34,8 @@ def destination(launch: Launch, context: Context, user: User) -> str:
         if link.kind:
             link_launched(link)
         path = teachers_path(link)
+    if awaits_set_up(course):  # A classmate's launch may just have copied its language.
+        course.refresh_from_db()
     if launch.role == Role.INSTRUCTOR:
         set_up = f"{reverse('lti-set-up', args=[course.slug])}?{urlencode({'next': path})}"
         return set_up if awaits_set_up(course) else path

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from lms import terms
 from lms.access import instructed_course
 from lms.archives import Archived, refuse_if_archived
-from lms.pages import posted
+from lms.pages import posted, user_of
 from lms.people.views.base import show
 
 _STARTED = "The new term has begun. Essays have no due dates now, so set the new ones."
@@ -32,7 +32,7 @@ def new_term(request: HttpRequest, slug: str) -> HttpResponse:
         return show(request, "new_term", course, form=form, learners=course.learners.count())
     try:
         if form.cleaned_data["term"] == course.pk:
-            terms.start_new_term(course, form.cleaned_data["name"])
+            terms.start_new_term(course, form.cleaned_data["name"], user_of(request))
     except Archived:
         pass  # The first click of two has ended it.
     except terms.NothingToArchive:

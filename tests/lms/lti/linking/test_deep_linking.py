@@ -53,9 +53,10 @@ def test_an_essay_asks_for_a_line_item_with_its_dates(lms, context, essay, cours
     assert "lineItem" not in pick(lms, f"essay-{essay.pk}", accept_lineitem=False)
 
 
-def test_labels_and_games_ask_for_no_line_item(lms, context, essay):
+def test_labels_ask_for_points_and_games_and_texts_for_nothing(lms, essay, game_link, text_link):
     Scale.objects.update(labels=["A1", "A2", "B1"], maximum=2)
-    assert "lineItem" not in pick(lms, f"essay-{essay.pk}") | pick(lms, "game-0")
+    assert pick(lms, f"essay-{essay.pk}")["lineItem"]["scoreMaximum"] == 100
+    assert "lineItem" not in game_link | text_link
 
 
 def test_several_are_taken_only_if_the_lms_accepts_them(client, lms, context, essay):
@@ -65,7 +66,7 @@ def test_several_are_taken_only_if_the_lms_accepts_them(client, lms, context, es
     assert 'type="checkbox"' not in refused.text
     page = client.post(open_picker(client, lms, accept_multiple=True), both)
     assert [item["title"] for item in received(lms, page)[ITEMS]] == [
-        "Guess the words",
+        "Guessing game",
         "A journey",
     ]
 
