@@ -63,14 +63,18 @@ def fill_the_lists(api: Caller) -> None:
 
 
 def address(api: Caller, path: str) -> str:
-    """Each parameter is taken from the first row of the list that the path has led to."""
+    """Each parameter comes from the first row of a list.
+
+    That is the list that the path has led to or, for one such as `text_id`, the course's own.
+    """
     while blank := re.search(r"{(\w+)}", path):
-        listing = path[: blank.start()]
+        start, kind = path[: blank.start()], blank[1].removesuffix("_id")
+        listing = start if kind == blank[1] else f"{COURSE}{kind}s/"
         row = next(iter(api.rows(listing)), {})
         names = [name for name in ("slug", blank[1], "id", "number") if name in row]
         if not names:
             raise RuntimeError(f"There is no URL to try for {path}: {listing} names nothing.")
-        path = f"{listing}{row[names[0]]}{path[blank.end() :]}"
+        path = f"{start}{row[names[0]]}{path[blank.end() :]}"
     return path
 
 
