@@ -18,7 +18,7 @@ from comprehension.engine.scoring import LocalFeatures, pair_columns
 from comprehension.engine.vocabulary import BLANK_ID, COPY_ID, OTHER, Vocabulary
 from comprehension.engine.weights import Weights, baseline_from
 from language.lexicon import in_english_letters
-from language.threads import map_in_threads
+from language.threads import map_in_threads, one_thread
 
 
 @dataclass(frozen=True)
@@ -106,8 +106,10 @@ class ComprehensionModel:
                 for index in group
             ]
 
-        for results in map_in_threads(infer, self._batches(puzzles, slots_per_batch(vocabulary))):
-            yield from results
+        with one_thread():  # Even for a lone batch, whose products are too small to share out.
+            batches = self._batches(puzzles, slots_per_batch(vocabulary))
+            for results in map_in_threads(infer, batches):
+                yield from results
 
     def _batches(self, puzzles: Sequence[Puzzle], most_slots: int) -> list[list[int]]:
         """Indexes of puzzles that use the same weights, with the same first words together."""
