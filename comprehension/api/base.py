@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import BaseSerializer
 
 from lms.api.errors import Conflict
 from lms.api.scope import CourseView
@@ -19,7 +19,7 @@ class LearnerView(CourseView):
     filter_backends = ()
 
 
-def checked(serializer: Serializer[Any]) -> dict[str, Any]:
+def checked(serializer: BaseSerializer[Any]) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
 

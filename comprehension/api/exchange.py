@@ -29,6 +29,7 @@ from comprehension.exchange.plans import MOST_NEW_SYNONYMS, plan_import
 from comprehension.models import Hit
 from lms.api.filters import StrictBooleanFilter
 from lms.api.jobs import JobSerializer, accepted
+from lms.api.pagination import Pages
 from lms.api.scope import CourseView
 
 MOST_HITS = 1_000
@@ -128,11 +129,16 @@ class ExportFilter(HitFilter):
     simulated = StrictBooleanFilter("learner__is_simulated")
 
 
+class ExportPages(Pages):
+    max_page_size = 500  # So that a page of usual HITs is small enough to be sent to an import.
+
+
 class Export(CourseView, generics.ListAPIView[Hit]):
     queryset = exportable().select_related("learner").defer("state")
     course_path = "learner__course"
     serializer_class = PlayedHitSerializer
     filterset_class = ExportFilter
+    pagination_class = ExportPages
 
     @extend_schema(
         summary="Export submissions, HIT by HIT, in the form that an import takes",

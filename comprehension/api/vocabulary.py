@@ -2,14 +2,13 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
 from comprehension.api.base import LearnerView, checked
 from comprehension.insights.vocabulary import STAGES, Entry, vocabulary_of
-from lms.api.pagination import Pages
+from lms.api.pagination import Slices
 
 STAGE_KEYS = [stage.key for stage in STAGES]
 
@@ -35,23 +34,10 @@ class VocabularyQuerySerializer(serializers.Serializer[Any]):
     met_since = serializers.DateTimeField(required=False)
 
 
-class _EntryPages(Pages):
-    """Entries are not stored, so the cursor is a place in their list."""
-
-    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Entry]:
-        cursor, self.base_url = self.decode_cursor(request), request.build_absolute_uri()
-        start = int(cursor.position or 0) if cursor else 0
-        self.end = start + self.get_page_size(request)
-        self.has_next = self.end < len(queryset)
-        return queryset[start : self.end]
-
-    def get_next_link(self) -> str | None:
-        return self.encode_cursor(Cursor(0, False, self.end)) if self.has_next else None
-
-
 class Vocabulary(LearnerView):
     serializer_class = VocabularyEntrySerializer
-    pagination_class = _EntryPages
+    pagination_class = Slices
+    paginator: Slices
 
     @extend_schema(
         summary="List the words that a learner has met, in alphabetical order",
@@ -65,7 +51,7 @@ class Vocabulary(LearnerView):
         query = checked(VocabularyQuerySerializer(data=request.query_params.dict()))
         entries = [entry for entry in vocabulary_of(learner) if _matches(entry, query)]
         entries.sort(key=lambda entry: min(map(str.casefold, entry.forms)))
-        page = self.paginate_queryset(entries)
+        page = self.paginator.cut(entries, request)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

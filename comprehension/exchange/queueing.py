@@ -15,6 +15,7 @@ from comprehension.exchange.registration import IMPORT_JOB
 from comprehension.exchange.rows import HitRow, from_json, to_json
 from comprehension.models.exchange import PendingHit
 from lms import jobs
+from lms.locks import lock_course
 from lms.models import Course, Job
 from lms.training import fingerprint
 
@@ -49,6 +50,7 @@ def import_on_worker(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone 
     report("Storing the submissions", 0.5)
 
     def store() -> jobs.Undone | None:
+        lock_course(job.subject, even_archived=True)  # So the rows are read after any erasure.
         rows, own = _rows(job), Job.objects.filter(pk=job.pk)
         PendingHit.objects.filter(job=job).delete()
         try:

@@ -42,6 +42,7 @@ class Hit(Tracked):
 
     class Meta:
         verbose_name = "HIT"
+        indexes = [models.Index(fields=["updated_at"], name="hits_by_change")]
         constraints = [
             models.UniqueConstraint(
                 fields=["learner", "sentence"],
@@ -84,6 +85,7 @@ class Submission(Tracked):
     objects = TrackedQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["updated_at"], name="submissions_by_change")]
         constraints = [
             models.UniqueConstraint(fields=["hit", "round"], name="one_submission_per_round")
         ]

@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from essays.api.filters import EssayFilters
-from essays.api.pagination import Slices
 from essays.api.serializers.essays import EssaySerializer, essay_rows
 from essays.api.serializers.marks import MarkSerializer, NewEssaySerializer
 from essays.api.serializers.versions import EssayVersionSerializer, NewVersionSerializer
@@ -18,6 +17,7 @@ from essays.models import Essay
 from essays.writing import reassigning
 from essays.writing.handing_in import Outcome, hand_in_again, versions_of
 from lms.api.errors import Conflict
+from lms.api.pagination import Slices
 
 
 class Essays(EssaysView):
