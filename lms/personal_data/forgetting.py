@@ -16,6 +16,7 @@ from lms import jobs, registry, training
 from lms.models import Course, Job, Predictor
 from lms.models.erasures import DoomedVersion
 from lms.personal_data.registration import ERASE_JOB
+from lms.personal_data.traces import empty_write_ahead_log
 
 # The job starts once no erasure has come for this long, so that a series costs one retraining.
 QUIET = timedelta(seconds=5)
@@ -33,6 +34,7 @@ def forget(job: Job, report: jobs.Report) -> Callable[[], None]:
     predictors = Predictor.objects.filter(pk__in=_model_ids(job)).order_by("pk")
     for done, predictor in enumerate(predictors):
         _forget_in(predictor, partial(report, "Retraining", done / len(predictors)))
+    empty_write_ahead_log()
 
     def store() -> None:
         outcomes = [_outcome(predictor, job) for predictor in predictors.all()]

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
+from django.db import connection
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 
@@ -14,6 +15,7 @@ from lms.models.acts import Act
 from lms.people.relations import cascade
 
 BLANKED = "Its message named a learner who has since been erased."
+_MILLISECONDS_FOR_READERS = 2000
 
 
 def remove_from_history(learners: QuerySet[Learner]) -> None:
@@ -49,6 +51,20 @@ def remove_from_jobs(course: Course, learner: Learner) -> None:
     for row in wordy.values("pk", *blanks):
         if named := [name for name in blanks if any(map(pattern.search, _words(row[name])))]:
             Job.objects.filter(pk=row["pk"]).update(**{name: blanks[name] for name in named})
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite overwrites deleted text in its file, but earlier pages linger in the log beside it."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # Writers wait while this does, so it gives way to a long reader, such as a backup.
+        cursor.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_FOR_READERS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def _names_in(label: str) -> set[str]:
