@@ -1,10 +1,11 @@
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from lms.api.examples import TIME, answered
 from lms.api.jobs import JobSerializer, accepted
 from lms.api.scope import CourseView
 from lms.models import Learner
@@ -24,27 +25,13 @@ _EXPORT = {
     "required": list(_HEAD),
     "additionalProperties": {"type": "array", "items": _ROW},
 }
-_TIME = "2026-09-14T09:30:00Z"
 _SHORTENED_EXPORT = {
-    "exported_at": _TIME,
+    "exported_at": TIME,
     "course": "german",
     "learner": {"external_id": "s-1042", "name": "Example Learner", "is_active": True},
     "account": None,
     "groups": [{"name": "9a"}],
     "essays": [{"assignment": "journey", "text": "Last summer…", "mark": {"value": 14}}],
-}
-_QUEUED = {
-    "id": 81,
-    "kind": "erase",
-    "state": "queued",
-    "stage": "",
-    "progress": 0,
-    "error": "",
-    "result": None,
-    "created_at": _TIME,
-    "started_at": None,
-    "finished_at": None,
-    "updated_at": _TIME,
 }
 
 
@@ -59,7 +46,7 @@ class Export(OneLearner):
         description="After the four fixed fields, each field lists one kind of record.",
         tags=["learners"],
         responses={200: OpenApiResponse(_EXPORT, "The learner's data.")},
-        examples=[OpenApiExample("Shortened", _SHORTENED_EXPORT, response_only=True)],
+        examples=[answered(_SHORTENED_EXPORT, "Shortened")],
     )
     def get(self, request: Request, **path: Any) -> Response:
         return Response(export(self.get_object(), self.key), headers={"Cache-Control": "no-store"})
@@ -75,7 +62,6 @@ class Erasure(OneLearner):
         tags=["learners"],
         request=None,
         responses={202: JobSerializer},
-        examples=[OpenApiExample("Queued", _QUEUED, response_only=True, status_codes=["202"])],
     )
     def post(self, request: Request, **path: Any) -> Response:
         return accepted(self, erase(self.get_object(), self.key))
