@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 from typing import Self
 
@@ -54,15 +54,19 @@ class _Child:
 class Site:
     """An interrupt ends the `with` block quietly, and the children with it."""
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self) -> None:
+        self._children: list[_Child] = []
+        self._sockets = ExitStack()
+        self._last_sweep = self._last_catch_up = -float("inf")
+
+    def listen(self, host: str, port: int) -> None:
         self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        try:  # Bound first, so that a port in use is reported before any slow work.
+        try:
             self._listener = socket.create_server((host, port), family=family, backlog=2048)
         except OSError as error:
             raise OSError(f"Cannot listen at {self.url}: {error.strerror}.") from error
-        self._children: list[_Child] = []
-        self._last_sweep = self._last_catch_up = -float("inf")
+        self._sockets.enter_context(self._listener)
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +77,7 @@ class Site:
         with suppress(KeyboardInterrupt):
             for child in self._children:
                 child.process.wait()
-        self._listener.close()
+        self._sockets.close()
         return kind is KeyboardInterrupt
 
     def start_workers(self) -> None:

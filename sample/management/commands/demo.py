@@ -1,6 +1,6 @@
 from statistics import fmean
 
-from django.core.management.base import CommandError
+from django.core.management.base import CommandError, CommandParser
 from django.db.models import QuerySet
 
 from comprehension.apps import EVALUATE_JOB
@@ -16,6 +16,9 @@ from sample.accounts import demo_sign_ins
 
 class Command(serve.Command):
     help = "Build and train the sample course once, then serve it and print sign-ins."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        self.add_address(parser)
 
     def prepare(self, site: Site) -> None:
         from sample.course import sample_course
