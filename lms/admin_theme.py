@@ -26,6 +26,7 @@ _MENU = {
     "LMS connections": [
         ("LMSes", "hub", "lti.platform"),
         ("Registration links", "add_link", "lti.registrationlink"),
+        ("LMS courses", "school", "lti.context"),
         ("Failed launches", "error", "lti.failedlaunch"),
         ("Grades sent", "outbox", "lti.grade"),
         ("Signing keys", "vpn_key", "lti.signingkey"),

@@ -67,8 +67,6 @@ class Hook(Enum):
     EXPORT_LEARNER = auto()
     # (course, its learners who are about to go) -> list of `lms.personal_data.erasure.Lesson`.
     BEFORE_ERASE = auto()
-    # (source course, new course) -> {(activity kind, ID): the copy's ID}. Never learners' work.
-    COPY_COURSE = auto()
     # (archive, course) -> None. Moves to a new term what it keeps. Learners stay in the archive.
     NEW_TERM = auto()
     # As `lms.results.results_changed`. What a gradebook should hold may have changed.

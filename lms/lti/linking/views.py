@@ -48,8 +48,8 @@ def closed(request: HttpRequest, slug: str, link_id: int) -> HttpResponse:
     link = get_object_or_404(links, pk=link_id) if link_id else None
     if not (reason := arrival.why_closed(link, learner)):
         return redirect(arrival.learners_path(link))
-    context = {"course": learner.course, "link": link, "reason": reason}
-    context["has_more"] = learner.is_active and not awaits_set_up(learner.course)
+    has_more = learner.is_active and not awaits_set_up(learner.course)
+    context = {"course": learner.course, "link": link, "reason": reason, "has_more": has_more}
     return render(request, "lms/lti/linking/closed.html", context)
 
 
@@ -79,4 +79,6 @@ def offer_an_activity(request: HttpRequest, cohort: Cohort) -> Panel | None:
     bare = Link.objects.filter(context__course=cohort.course, kind="")
     asked = request.GET.get("link")
     link = next((each for each in bare if str(each.pk) == asked), None) if asked else None
-    return link and Panel("lms/lti/linking/offer.html", {"course": cohort.course, "link": link})
+    if link is None:
+        return None
+    return Panel("lms/lti/linking/offer.html", {"course": cohort.course, "link": link})
