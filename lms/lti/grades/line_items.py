@@ -86,7 +86,7 @@ def _listed(column: Column) -> list[str]:
         ("resource_link_id", "resourceLinkId", _link_id(column)),
         ("resource_id", "resourceId", _resource_id(column)),
     ]
-    found = []
+    found: list[str] = []
     for parameter, field, value in searches:
         url = with_query(column.list_url, **{parameter: value})
         for _ in range(_MOST_PAGES):

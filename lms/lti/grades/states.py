@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -54,7 +54,7 @@ def has_lms(course: Course) -> bool:
 def activities(context: Context, columns: QuerySet[Column]) -> list[Activity]:
     counts = Grade.objects.filter(column__in=columns).values("column")
     tallies = counts.annotate(**{name: Count("pk", filter=q) for name, (_, q) in LISTS.items()})
-    by_column = {row["column"]: row for row in tallies}
+    by_column: dict[int, Any] = {row["column"]: row for row in tallies}
     links = list(context.links.order_by("pk"))
     found = []
     for column in columns.order_by("pk"):
