@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from essays.apps import ANALYSE_JOB, KIND, SCORE_JOB
 from essays.batches import prompt_key, stored_analyses, unanalysed
@@ -110,8 +110,11 @@ def _bases(predictor: Predictor, version: ModelVersion | None) -> dict[Assignmen
         if mark is not None and flags == [] and not is_trial:
             sound.append((assignment_id, pk, mark))
     bases = {}
-    # An earlier term's marks count for the others, but its own scores stay as they were.
-    for assignment in Assignment.objects.filter(pk__in=marks, course__archived_at=None):
+    # An earlier term's marks count for the others, but its own scores stay as they were, unless an
+    # erasure has deleted their version.
+    unscored = essays.filter(score=None, appraisal__flags=[], appraisal__standing=None)
+    is_open = Q(course__archived_at=None) | Q(pk__in=unscored.values("assignment"))
+    for assignment in Assignment.objects.filter(is_open, pk__in=marks):
         own = marks[assignment.pk]
         others = ((pk, mark) for owner, pk, mark in sound if owner != assignment.pk)
         is_all_marked = all(mark is not None for _, mark in own)

@@ -103,6 +103,8 @@ def delete_versions(predictor: Predictor, versions: QuerySet[ModelVersion]) -> N
         _point_at(
             predictor, predictor.versions.exclude(pk__in=numbers).filter(held_back="").first()
         )
+    elif numbers:  # What they scored is scored again, even in an earlier term.
+        trainer_for(predictor.kind).went_live(predictor.subject)
     predictor.versions.filter(pk__in=numbers).only("pk").delete()
 
 

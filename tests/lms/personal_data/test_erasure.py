@@ -71,6 +71,16 @@ def test_an_earlier_terms_learner_is_erased_with_their_account(course, busy, sta
     assert places_holding(MARKER) == set()
 
 
+def test_an_earlier_term_is_scored_again_when_its_version_goes(course, assignment):
+    gone, *rest = [write(assignment, row["text"], row.number("score")) for row in ESSAYS[:4]]
+    training.retrain(assignment.scale.predictor, by=None)
+    work()
+    start_new_term(course)
+    erase(gone.learner, None)
+    work()
+    assert dict(Score.objects.values_list("essay", "version__number")) == {e.pk: 2 for e in rest}
+
+
 def test_the_admins_delete_is_the_erasure_and_says_so_first(busy, staff):
     learner, admin = busy(MARKER), signed_in(staff)
     url = f"/admin/lms/learner/{learner.pk}/delete/"
