@@ -19,6 +19,13 @@ class MomentField(serializers.DateTimeField):
         return moment.astimezone(UTC)
 
 
+class NumberField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):  # Python would take it for 0 or 1.
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
 

@@ -20,6 +20,7 @@ def test_labels_set_a_scales_numbers(api):
     ("fields", "blamed"),
     [
         ({}, ["minimum", "maximum"]),
+        ({"minimum": False, "maximum": 5, "step": True}, ["minimum", "step"]),
         ({"labels": ["A"]}, ["labels"]),
         ({"labels": ["A", "a"]}, ["labels"]),
         ({"labels": "ABC"}, ["labels"]),

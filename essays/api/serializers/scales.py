@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from essays.api import examples
+from essays.api.fields import NumberField
 from essays.models import Scale
 from essays.models.scales import LONGEST_DESCRIPTION, MOST_CRITERIA, MOST_LABELS
 from essays.writing.scales import create_scale, save_scale
@@ -17,6 +18,9 @@ def _names(field: str, most: int) -> serializers.ListField:
 
 
 class _ScaleFields(serializers.ModelSerializer[Scale]):
+    minimum = NumberField(required=False)
+    maximum = NumberField(required=False)
+    step = NumberField(required=False)
     labels = _names("labels", MOST_LABELS)
     criteria = _names("criteria", MOST_CRITERIA)
     descriptions = serializers.DictField(
