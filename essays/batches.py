@@ -13,6 +13,7 @@ from essays.models import Essay, Scale, StoredAnalysis
 from essays.models.essays import EssayQuerySet
 from essays.queueing import batch_of, ids_in
 from lms import jobs
+from lms.logs import describe
 from lms.models import Job, Predictor
 from lms.training import fingerprint
 
@@ -102,7 +103,7 @@ def _analyse_sparing_the_rest(
     except Exception as error:
         if len(essays) == 1:
             logger.exception("Essay %s could not be read.", essays[0].pk)
-            return [], {essays[0].pk: f"{type(error).__name__}: {error}"}
+            return [], {essays[0].pk: describe(error)}
     rows: list[StoredAnalysis] = []
     faults: dict[int, str] = {}
     for essay in essays:

@@ -36,6 +36,7 @@ _MENU = {
         ("Jobs", "pending_actions", "lms.job"),
         ("Sensitive acts", "policy", "lms.act"),
         ("API keys", "key", "lms.apikey"),
+        ("Lockouts", "lock_clock", "lms.tries"),
         ("Users", "person", "auth.user"),
         ("Groups", "admin_panel_settings", "auth.group"),
     ],

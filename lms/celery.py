@@ -1,9 +1,11 @@
 """The Celery app: `celery --app lms.celery worker`."""
 
+import logging
 import sqlite3
 from contextlib import closing
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 from kombu import Queue
 
@@ -32,6 +34,14 @@ if settings.CELERY_BROKER_URL.startswith(_EMBEDDED):
 
     # As a transport option it would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.25
+
+
+@signals.worker_ready.connect
+def _report_for_work(sender: Any, **details: Any) -> None:
+    from lms.health.workers import keep_reporting
+
+    logging.getLogger("lms").setLevel(logging.INFO)  # A command has a progress bar instead.
+    keep_reporting(sender.hostname, list(app.amqp.queues.consume_from))
 
 
 @app.task(name="run_job")

@@ -18,6 +18,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from lms import registry
+from lms.logs import describe, without_secrets
 from lms.models import Course, Job, Predictor
 
 logger = logging.getLogger(__name__)
@@ -104,18 +105,19 @@ def run(job_id: int, watch: Report | None = None) -> bool:
                 _fail(Job.objects.filter(pk=job.pk), outcome.cause)
             else:
                 _queue_next(job)
+                transaction.on_commit(partial(_log_end, job, logging.INFO, "succeeded"))
     except _Superseded:
         logger.warning("%s was taken over or deleted. This attempt is discarded.", job)
     except ValidationError as refusal:
         _fail(mine, " ".join(refusal.messages))
     except OSError as error:  # A missing file or a failed download: the message says it all.
-        _fail(mine, str(error))
+        _fail(mine, without_secrets(str(error)))
     except KeyboardInterrupt:
         _fail(mine, "It was interrupted.")
         raise
     except Exception as error:
-        logger.exception("%s failed.", job)
-        _fail(mine, f"{type(error).__name__}: {error}")
+        logger.exception("%s met an error.", job)
+        _fail(mine, describe(error))
     # Its twin could not be claimed while this one ran.
     twins = Job.objects.filter(
         kind=job.kind, predictor=job.predictor_id, course=job.course_id, part=job.part
@@ -208,6 +210,14 @@ def _fail(jobs: QuerySet[Job], cause: str) -> None:
         with transaction.atomic():
             if jobs.filter(pk=job.pk).update(**outcome):
                 _queue_next(job)
+                # Not the cause, which may quote a row of a teacher's file.
+                _log_end(job, logging.WARNING, "failed, as the admin explains,")
+
+
+def _log_end(job: Job, level: int, outcome: str) -> None:
+    now = timezone.now()
+    seconds = (now - (job.started_at or now)).total_seconds()
+    logger.log(level, "%s %s after %.1f s, in attempt %d.", job, outcome, seconds, job.attempt)
 
 
 def _queue_next(job: Job) -> None:

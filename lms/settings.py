@@ -1,9 +1,11 @@
 """Settings come from the environment. With none set, everything lives in LINGAUGE_HOME."""
 
+from ipaddress import ip_network
 from pathlib import Path
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from lms.admin_theme import UNFOLD  # noqa: F401
 from lms.api.settings import API_REQUESTS_PER_MINUTE, REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
@@ -16,8 +18,27 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 LINGAUGE_HOME = home_folder()
 
 DEBUG = env.bool("LINGAUGE_DEBUG", default=False)
-SECRET_KEY = env.str("SECRET_KEY", default="") or stored_secret_key(LINGAUGE_HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ALLOWED_HOSTS", default=[])]
+SECRET_KEY_IS_GENERATED = not env.str("SECRET_KEY", default="")
+SECRET_KEY = stored_secret_key(LINGAUGE_HOME) if SECRET_KEY_IS_GENERATED else env.str("SECRET_KEY")
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *map(str.strip, env.list("ALLOWED_HOSTS", default=[]))]
+
+# `lms.https` relaxes these for a browser that comes through no proxy.
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+# Believed from anyone: a forger changes only how their own request is answered.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+SECURE_HSTS_SECONDS = 30 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = [
+    "security.W008",  # `lms.https` redirects. SECURE_SSL_REDIRECT would catch loopback too.
+    "security.W005",  # HSTS for subdomains and preloading bind hosts that are not ours to bind.
+    "security.W021",
+]
+# Whose X-Forwarded-For is believed. The name and its "*" are gunicorn's.
+_proxies = env.str("FORWARDED_ALLOW_IPS", default="").replace("*", "0.0.0.0/0,::/0")
+try:
+    PROXIES = [ip_network(each) for each in f"127.0.0.1,::1,{_proxies}".replace(",", " ").split()]
+except ValueError as error:
+    raise ImproperlyConfigured(f"FORWARDED_ALLOW_IPS: {error}.") from None
 
 if env.str("DATABASE_URL", default=""):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
@@ -35,6 +56,14 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",  # Erased text is gone.
     }
+elif "postgres" in DATABASES["default"]["ENGINE"]:
+    # A server that has vanished must not hold a request for minutes. The URL may say otherwise.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 20_000,
+    } | DATABASES["default"].get("OPTIONS", {})
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -62,6 +91,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "lms.health.probes.answer_probes",
+    "lms.https.require_https_behind_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "lms.api.middleware.errors_as_json",
@@ -73,6 +104,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "lms.lti.launching.visits.watch_over_visits",
+    "lms.signing_in.provisional.ask_for_own_password",
     "lms.middleware.refuse_nul_in_paths",
     "lms.middleware.use_the_courses_time_zone",
     "lms.archives.ArchivesAreReadOnly",
@@ -113,10 +145,14 @@ WHITENOISE_USE_FINDERS = True  # Serves from the packages, so there is no collec
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "discreet": {"()": "logging.Formatter" if DEBUG else "lms.logs.DiscreetFormatter"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},
         "language": {"level": "INFO"},
     },
 }

@@ -21,11 +21,6 @@ _CONCERNS_A_PAGE = 8
 
 
 @require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok\n", content_type="text/plain")
-
-
-@require_safe
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     enrolments = Learner.objects.filter(user=request.user.pk, is_active=True).select_related(

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -90,7 +89,7 @@ def _store_play(course: Course, arrivals: Sequence[Arrival]) -> None:
         recount(learners)
     results_changed(course, "game", learners)
     if not arrivals[0].learner.is_simulated:  # A simulation is trained by whoever runs it.
-        transaction.on_commit(partial(learn_if_due, course), robust=True)
+        transaction.on_commit(lambda: learn_if_due(course), robust=True)
 
 
 def _held(arrivals: Sequence[Arrival]) -> dict[int, Hit]:

@@ -1,3 +1,3 @@
-from lms.admin import acts, courses, jobs, keys, learners, users, versions
+from lms.admin import acts, courses, jobs, keys, learners, lockouts, users, versions
 
-__all__ = ["acts", "courses", "jobs", "keys", "learners", "users", "versions"]
+__all__ = ["acts", "courses", "jobs", "keys", "learners", "lockouts", "users", "versions"]

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from lms import registry
 from lms.admin.base import subject_url
+from lms.health.checks import troubles_for_staff
 from lms.lti.models.platforms import Platform
 from lms.models import ModelVersion
 
@@ -27,4 +28,5 @@ def add_models(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         if admin.site.get_model_admin(kind.subject).has_view_permission(request)
         for subject in kind.subject._default_manager.order_by("-pk")[:_NEWEST_SHOWN]
     ]
-    return context | {"models": rows, "platforms": Platform.objects.awaiting_staff()}
+    notices = {"troubles": troubles_for_staff(), "platforms": Platform.objects.awaiting_staff()}
+    return context | notices | {"models": rows}

@@ -1,4 +1,4 @@
-from lms.models import acts, erasures, imports, invitations
+from lms.models import acts, erasures, imports, invitations, sign_ins, workers
 from lms.models.courses import Course, Group, Learner
 from lms.models.jobs import Job
 from lms.models.keys import ApiKey
@@ -17,4 +17,6 @@ __all__ = [
     "erasures",
     "imports",
     "invitations",
+    "sign_ins",
+    "workers",
 ]

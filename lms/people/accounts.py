@@ -7,6 +7,7 @@ from django.db import transaction
 
 from lms.models import Course, Learner
 from lms.models.acts import Act
+from lms.signing_in import provisional
 
 ACCOUNT_CHANGED = "This learner's account has changed, so nothing was done. Open their page again."
 LMS_ACCOUNT_STAYS = (
@@ -63,6 +64,7 @@ def reset_password(teacher: User, account: User, password: str) -> None:
         if refusal := why_no_reset(teacher, held) if held else ACCOUNT_CHANGED:
             raise ValidationError(refusal)
         User.objects.filter(pk=account.pk).update(password=hashed)
+        provisional.mark(account)
         Act.objects.record(Act.Kind.PASSWORD_RESET, teacher, account=account)
 
 

@@ -146,6 +146,11 @@ class OwnPasswordForm(PasswordChangeForm):
         self.fields["old_password"].label = "Current password"
         _word_plainly(self.fields["new_password1"], self.fields["new_password2"])
 
+    def clean_new_password1(self) -> str:
+        if self.cleaned_data["new_password1"] == self.cleaned_data.get("old_password"):
+            raise forms.ValidationError("Choose one that differs from your current password.")
+        return self.cleaned_data["new_password1"]
+
 
 def _word_plainly(password: forms.Field, again: forms.Field) -> None:
     password.help_text = "At least 8 characters. Not only digits, a common word or your user name."

@@ -29,7 +29,7 @@ COURSE, API = "/courses/{}/", "/api/v1/courses/{}/"
 ASSIGNMENT = f"{COURSE}essays/assignments/{{}}/"
 
 TABLE = {
-    **below("/", EVERYONE, "healthz accounts/login/ accounts/logout/ join/{}/"),
+    **below("/", EVERYONE, "accounts/login/ accounts/logout/ join/{}/"),
     **below("/admin/", EVERYONE, "login/ logout/"),
     **below("/api/v1/", EVERYONE, "schema/ docs/"),
     **below("/lti/", EVERYONE, "keys/ canvas.json"),

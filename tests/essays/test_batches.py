@@ -125,7 +125,7 @@ def test_an_essay_that_raises_is_named_and_spares_its_batch(unreadable):
     work()
     assert StoredAppraisal.objects.count() == 13
     error = Job.objects.get(state="failed").error
-    assert error == f"Essay {unreadable.pk} could not be read (RuntimeError: boom)."
+    assert error.startswith(f"Essay {unreadable.pk} could not be read (RuntimeError in test_")
 
 
 def test_an_essay_that_raises_stops_training_only_if_it_is_marked(unreadable):

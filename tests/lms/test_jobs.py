@@ -80,7 +80,7 @@ def test_work_that_arrives_during_a_run_waits_and_is_then_sent(job, sent):
 
 @pytest.mark.parametrize(
     ("error", "cause"),
-    [(ValidationError("Too few marks."), "Too few marks."), (KeyError("x"), "KeyError: 'x'")],
+    [(ValidationError("Too few marks."), "Too few marks."), (MemoryError(), "MemoryError")],
 )
 def test_a_failure_records_its_cause(job, error, cause):
     def fail():

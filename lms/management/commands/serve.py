@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from lms.health.advice import advice
 from lms.management.base import SiteCommand, whole_number
 from lms.serving.supervisor import Site
 
@@ -24,6 +25,8 @@ class Command(SiteCommand):
         )
 
     def handle(self, *, host: str, port: int, only: str | None = None, **options: Any) -> None:
+        for line in advice(listens_at=None if only == "workers" else host):
+            self.say(line)
         with Site() as site:
             if only != "workers":
                 site.listen(host, port)  # First, so that a port in use is reported at once.

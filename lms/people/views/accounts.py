@@ -11,10 +11,13 @@ from lms.pages import posted, refusals_shown_on, refusals_told, user_of
 from lms.people import accounts
 from lms.people.forms import AccountForm, OwnPasswordForm, ResetForm
 from lms.people.views.base import learner_for, show
+from lms.signing_in import browsers, provisional
+from lms.signing_in.throttling import for_changing_password, throttled
 
 
 @sensitive_post_parameters()
 @login_required
+@throttled(for_changing_password)
 def own(request: HttpRequest) -> HttpResponse:
     if accounts.is_lms_account(user_of(request)):
         messages.info(request, "You come in through your course, so you have no password here.")
@@ -23,8 +26,11 @@ def own(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed, and other devices are signed out.")
-        return redirect("home")
-    return render(request, "registration/account.html", {"form": form})
+        response = redirect(provisional.release(request) or "home")
+        browsers.remember(request, response, user_of(request))
+        return response
+    context = {"form": form, "must_change": provisional.is_held(request)}
+    return render(request, "registration/account.html", context)
 
 
 @sensitive_post_parameters()

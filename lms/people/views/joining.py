@@ -12,6 +12,8 @@ from lms.models.invitations import Invitation
 from lms.pages import posted, refusals_shown_on, user_of
 from lms.people import joining
 from lms.people.forms import JoinForm, NewAccountForm
+from lms.signing_in import browsers
+from lms.signing_in.throttling import for_joining, throttled
 
 _UNKNOWN = "Check that you have the whole link, or ask your teacher for a new one."
 
@@ -19,14 +21,16 @@ _UNKNOWN = "Check that you have the whole link, or ask your teacher for a new on
 @sensitive_post_parameters()
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    response = _answer(request, Invitation.objects.filter(token=token.lower()).first())
+    response = _answer(request, token=token)
     # Not no-referrer: browsers would then post with `Origin: null`, which fails the CSRF check.
     response["Referrer-Policy"] = "strict-origin"
     response["X-Robots-Tag"] = "noindex"
     return response
 
 
-def _answer(request: HttpRequest, link: Invitation | None) -> HttpResponse:
+@throttled(for_joining)
+def _answer(request: HttpRequest, token: str) -> HttpResponse:
+    link = Invitation.objects.filter(token=token.lower()).first()
     user = request.user if isinstance(request.user, User) else None
     if link is None:
         return _refuse(request, _UNKNOWN, HTTPStatus.NOT_FOUND)
@@ -47,10 +51,12 @@ def _answer(request: HttpRequest, link: Invitation | None) -> HttpResponse:
         with refusals_shown_on(details):
             joiner = account.save(commit=False) if account else user_of(request)
             joining.join(link, joiner, **details.cleaned_data)
+            response = redirect("home")
             if account:
                 login(request, joiner)
+                browsers.remember(request, response, joiner)
             messages.success(request, f"Welcome to {link.course}. Your user name is {joiner}.")
-            return redirect("home")
+            return response
     context = {"course": link.course, "link": link, "details": details, "account": account}
     return render(request, "lms/people/join.html", context)
 
