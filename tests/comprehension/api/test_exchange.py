@@ -152,7 +152,7 @@ def test_an_import_tells_the_gradebook(api, learner, sentence, monkeypatch):
     told, call = [], registry.call
     monkeypatch.setattr(registry, "call", lambda *asked: told.append(asked) or call(*asked))
     api.post(IMPORT, {"hits": [card(gern="green")]})
-    assert (Hook.RESULTS_CHANGED, learner.course, "game", [learner.pk]) in told
+    assert (Hook.RESULTS_CHANGED, learner.course, "game", [learner.pk], None) in told
 
 
 def test_a_word_that_has_lost_its_link_keeps_its_reference(api, learner, sentence, copy):
