@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 
 from lms.api.errors import Conflict
@@ -22,6 +23,11 @@ class LearnerView(CourseView):
 def checked(serializer: BaseSerializer[Any]) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def query_of(request: Request, serializer: type[BaseSerializer[Any]]) -> dict[str, Any]:
+    """As a plain dict. In a form, an empty value counts as left out, and a missing one as false."""
+    return checked(serializer(data=request.query_params.dict()))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
-from comprehension.api.base import checked
+from comprehension.api.base import query_of
 from comprehension.models import Text
 from comprehension.models.reading import Forecast
 from comprehension.reading import forecasts
@@ -46,7 +46,7 @@ class DifficultySerializer(serializers.Serializer[Any]):
 class DifficultyQuerySerializer(serializers.Serializer[Any]):
     learner = serializers.CharField(required=False, help_text="Only this one in `results`.")
     limit = serializers.IntegerField(required=False, min_value=1, help_text="100, at most 1,000.")
-    cursor = serializers.CharField(required=False)
+    cursor = serializers.CharField(required=False, allow_blank=True)
 
 
 class Difficulty(CourseView):
@@ -61,7 +61,7 @@ class Difficulty(CourseView):
     )
     def get(self, request: Request, **path: Any) -> Response:
         text, pages = self.get_object(), Pages()
-        query = checked(DifficultyQuerySerializer(data=request.query_params))
+        query = query_of(request, DifficultyQuerySerializer)
         sample = forecasts.sample_of(text)
         rows = (
             text.forecasts.filter(Cohort(self.course).includes())

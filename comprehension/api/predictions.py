@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from comprehension.alignments import links_of
 from comprehension.api import examples
-from comprehension.api.base import LearnerView, checked
+from comprehension.api.base import LearnerView, checked, query_of
 from comprehension.api.serializers import (
     ModelPageSerializer,
     WeightSerializer,
@@ -102,7 +102,7 @@ class PredictionQuerySerializer(serializers.Serializer[Any]):
         required=False, min_value=1, max_value=LARGEST_ID, help_text="Only this text's sentences."
     )
     limit = serializers.IntegerField(required=False, min_value=1, help_text="10, at most 50.")
-    cursor = serializers.CharField(required=False)
+    cursor = serializers.CharField(required=False, allow_blank=True)
 
 
 class PredictionPages(Pages):
@@ -122,7 +122,7 @@ class Predictions(LearnerView):
     def get(self, request: Request, **path: Any) -> Response:
         learner, sentences = self.get_object(), Sentence.objects.playable_in(self.course)
         query, pages = (
-            checked(PredictionQuerySerializer(data=request.query_params)),
+            query_of(request, PredictionQuerySerializer),
             PredictionPages(),
         )
         if "text" in query:

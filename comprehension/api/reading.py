@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
-from comprehension.api.base import LearnerView, checked
+from comprehension.api.base import LearnerView, checked, query_of
 from comprehension.api.serializers import target_field
 from comprehension.models import Sentence, Text
 from comprehension.models.reading import Reading
@@ -108,7 +108,7 @@ class MixedPage(LearnerView):
     )
     def get(self, request: Request, text_id: int, **path: Any) -> Response:
         learner, text = self.get_object(), get_object_or_404(self.course.texts, pk=text_id)
-        page = _Page(learner, text, checked(PageChoiceSerializer(data=request.query_params)))
+        page = _Page(learner, text, query_of(request, PageChoiceSerializer))
         return Response(
             page.shown(pages.look_at(learner, text, page.number, page.sentences, page.target))
         )

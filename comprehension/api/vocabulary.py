@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
-from comprehension.api.base import LearnerView, checked
+from comprehension.api.base import LearnerView, query_of
 from comprehension.insights.vocabulary import STAGES, Entry, vocabulary_of
 from lms.api.pagination import Slices
 
@@ -47,8 +47,7 @@ class Vocabulary(LearnerView):
     )
     def get(self, request: Request, **path: Any) -> Response:
         learner = self.get_object()
-        # As a plain dict, since a form's missing checkbox would be read as false.
-        query = checked(VocabularyQuerySerializer(data=request.query_params.dict()))
+        query = query_of(request, VocabularyQuerySerializer)
         entries = [entry for entry in vocabulary_of(learner) if _matches(entry, query)]
         entries.sort(key=lambda entry: min(map(str.casefold, entry.forms)))
         page = self.paginator.cut(entries, request)

@@ -90,4 +90,5 @@ def test_difficulty_is_worked_out_only_when_asked(api, course, learner, sentence
     assert page["summary"]["learners"] == 3
     assert page["results"][0]["understood"] > page["summary"]["understood"]
     assert len(listed(api, url, limit=2)) == 3
+    assert blamed_fields(api.get(url, {"learner": ""})) == ["learner"]
     assert api.post(url).status_code == 204
