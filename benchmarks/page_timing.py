@@ -1,6 +1,5 @@
 """Finds every page of the site, and times it on the sample course in LINGAUGE_HOME."""
 
-import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -31,10 +30,11 @@ def as_web_process() -> Iterator[None]:
     from django.urls import reverse
 
     from lms import registry
+    from lms.serving.collector import settle_collector
 
     reverse("home")
     registry.call(registry.Hook.WARM_UP)  # As the web server does before it listens.
-    gc.freeze()
+    settle_collector()
     yield
     if "torch" in sys.modules:
         raise RuntimeError("A request has loaded an encoder.")
