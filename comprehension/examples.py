@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import Clue, Piece
 from comprehension.engine.puzzle import Example, puzzle_from
-from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess, Sentence, Submission
 from comprehension.models.reading import Click
 from language.lexicon import bare

@@ -7,8 +7,9 @@ from random import Random
 
 from comprehension.engine.attempts import attempt_at
 from comprehension.engine.bitext import Bitext
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.rubric import Earnings, Feedback, judge
+from comprehension.engine.rubric import Earnings, judge
 from language.lexicon import frequency, words_in
 
 MAX_GUESS_LENGTH = 100

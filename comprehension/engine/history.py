@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple, Protocol
 
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.macaronic import Clue
 from comprehension.engine.normalisation import BLANK
-from comprehension.engine.rubric import Feedback
 from language.lexicon import bare, distinct_words
 from language.stems import stem
 

@@ -2,22 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from enum import StrEnum
 from typing import NamedTuple
 
 from comprehension.engine.attempts import CLOSE_SIMILARITY, Kind, attempt_at
 from comprehension.engine.bitext import Bitext
+from comprehension.engine.feedback import Feedback
 from language.lexicon import distinct_words, words_in
 from language.spelling import american, is_common
 
 FULL_POINTS = 10
-
-
-class Feedback(StrEnum):
-    CORRECT = "correct"  # Green.
-    CLOSE = "close"  # Yellow.
-    WRONG = "wrong"  # Red.
-    BLANK = "blank"
 
 
 class Verdict(NamedTuple):

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from comprehension.engine.bitext import Bitext
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.game import MarkedGuess, Round, mark_guesses
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.rubric import Earnings, Feedback
+from comprehension.engine.rubric import Earnings
 from comprehension.engine.tokens import format_links
 from comprehension.exchange.rows import RoundRow, boxes_in, typed_in
 from language.lexicon import words_in

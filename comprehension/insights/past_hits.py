@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.macaronic import Piece
 from comprehension.engine.prose import prose
-from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess, Hit, Submission
 from lms.models import Learner
 

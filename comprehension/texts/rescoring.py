@@ -10,8 +10,9 @@ from django.db.models import Model, QuerySet
 
 from comprehension import play
 from comprehension.engine.bitext import Bitext
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.game import mark_guesses
-from comprehension.engine.rubric import Earnings, Feedback
+from comprehension.engine.rubric import Earnings
 from comprehension.insights.tallies import recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from lms import jobs

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
 
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.game import MAX_GUESS_LENGTH
 from comprehension.engine.normalisation import BLANK, COPY
-from comprehension.engine.rubric import Feedback
 from comprehension.models import Guess, Report, Sentence
 from comprehension.texts import editions
 from language.lexicon import bare, is_offensive, words_in

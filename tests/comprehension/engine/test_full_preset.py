@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comprehension.engine.classmates import Classmates
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.game import MarkedGuess
 from comprehension.engine.history import History
 from comprehension.engine.macaronic import Clue, Piece
@@ -17,7 +18,6 @@ from comprehension.engine.metrics import outcomes, summarise
 from comprehension.engine.model import ComprehensionModel
 from comprehension.engine.presets import PRESETS
 from comprehension.engine.puzzle import Puzzle, Slot, Tally, gapped_english
-from comprehension.engine.rubric import Feedback
 from comprehension.engine.stored import from_stored, to_stored
 from comprehension.engine.training import TrainingSet, vocabulary_for
 from comprehension.engine.word_guesses import GuessLog, WordGuess
