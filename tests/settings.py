@@ -25,4 +25,5 @@ if not _database:  # The browser tests' server has threads, and each needs its o
     DATABASES["default"]["TEST"] = {"NAME": f"{_home.name}/tests.sqlite3"}  # noqa: F405
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405
 
+POSTS_PER_MINUTE = 0  # The cast has the same IDs in every test, so their counts would add up.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
