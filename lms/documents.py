@@ -10,15 +10,18 @@ from zipfile import ZipFile
 
 from django.core.exceptions import ValidationError
 
+from lms.confinement import Overrun, confined
 from lms.decoding import decode
 from lms.zips import unpack
 
 MOST_BYTES = 10 * 2**20
+MOST_SECONDS = 5
+_MOST_CHARACTERS = 1_000_000  # Each use has a lower limit. This spares it the work of finding out.
 _MOST_MARKUP_BYTES = 4 * 2**20
 # The parsers' time grows faster than the number of tags. Word writes several for each of HTML's.
 _MOST_TAGS = 20_000
 _MOST_WORD_TAGS = 100_000
-_TOO_MANY_TAGS = "It holds too much formatting. Save it as plain text."
+_TOO_MANY_TAGS = "It holds too much formatting: more than {:,} tags. Save it as plain text."
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "iframe", "object", "xml"}
 _BLOCKS = {
@@ -35,19 +38,34 @@ _ENCRYPTED_WORD = "EncryptedPackage".encode("utf-16-le")
 def extract_text(data: bytes, name: str) -> str:
     """Refuses with the file's name and the cause."""
     try:
-        return _extract(data, PurePath(name).suffix.lower())
+        if (suffix := PurePath(name).suffix.lower()) not in _READERS:
+            raise ValidationError("Save it as a .docx, .pdf, .txt or .html file.")
+        if len(data) > MOST_BYTES:
+            raise ValidationError(f"It is larger than {MOST_BYTES >> 20} MB.")
+        return _read_apart(_extract, data, suffix)
     except ValidationError as refusal:
         raise ValidationError(f"“{name}” cannot be read. {refusal.messages[0]}") from refusal
 
 
 def html_text(markup: str | bytes) -> str:
     """What a browser would show of a page."""
+    return _read_apart(_html_text, markup)
+
+
+def _read_apart(read: Callable[..., str], *arguments: object) -> str:
+    try:
+        return confined(read, *arguments, seconds=MOST_SECONDS)
+    except Overrun as limit:
+        raise ValidationError(f"It takes more than {limit}. Save it as plain text.") from None
+
+
+def _html_text(markup: str | bytes) -> str:
     from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
     from bs4.element import NavigableString, PreformattedString
 
     source = decode(markup) if isinstance(markup, bytes) else markup
     if source.count("<") > _MOST_TAGS:
-        raise ValidationError(_TOO_MANY_TAGS)
+        raise ValidationError(_TOO_MANY_TAGS.format(_MOST_TAGS))
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         page = BeautifulSoup(source, "html.parser")
     pieces = []
@@ -68,13 +86,9 @@ def html_text(markup: str | bytes) -> str:
 
 
 def _extract(data: bytes, suffix: str) -> str:
-    if suffix not in _READERS:
-        raise ValidationError("Save it as a .docx, .pdf, .txt or .html file.")
-    if len(data) > MOST_BYTES:
-        raise ValidationError(f"It is larger than {MOST_BYTES >> 20} MB.")
     try:
         text = _tidy(_READERS[suffix](data)) if data else ""
-    except ValidationError:
+    except (ValidationError, MemoryError):
         raise
     except Exception as error:  # On a damaged file, these parsers raise errors of every kind.
         raise ValidationError(f"It is damaged, or is not really a {suffix} file.") from error
@@ -95,7 +109,7 @@ def _docx_text(data: bytes) -> str:
         include_embedded_style_map=False,
         transform_document=mammoth.transforms.element_of_type(NoteReference, lambda _: Text("")),
     )
-    return html_text(page.value)
+    return _html_text(page.value)
 
 
 def _markup_alone(docx: bytes) -> BytesIO:
@@ -112,7 +126,7 @@ def _markup_alone(docx: bytes) -> BytesIO:
             target.writestr(part.filename, markup)
             tags += markup.count(b"<")
     if tags > _MOST_WORD_TAGS:
-        raise ValidationError(_TOO_MANY_TAGS)
+        raise ValidationError(_TOO_MANY_TAGS.format(_MOST_WORD_TAGS))
     return copy
 
 
@@ -129,6 +143,8 @@ def _pdf_text(data: bytes) -> str:
 
 
 def _tidy(text: str) -> str:
+    if len(text) > _MOST_CHARACTERS:
+        raise ValidationError(f"It has more than {_MOST_CHARACTERS:,} characters.")
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     lines = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).splitlines()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in lines)).strip()
@@ -138,7 +154,7 @@ _READERS: dict[str, Callable[[bytes], str]] = {
     ".docx": _docx_text,
     ".pdf": _pdf_text,
     ".txt": _plain_text,
-    ".html": html_text,
-    ".htm": html_text,
+    ".html": _html_text,
+    ".htm": _html_text,
 }
 SUFFIXES = tuple(_READERS)

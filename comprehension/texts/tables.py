@@ -14,12 +14,14 @@ from django.utils.translation import to_locale
 from comprehension.texts.importing import COLUMNS
 from comprehension.texts.preparing import language_name
 from lms.decoding import decode
+from lms.imports.columns import MOST_ROWS
 from lms.tables import Row, parse_table
 from lms.tables.delimited import SEPARATORS, records_in
-from lms.tables.rows import Record, column_name, tidy
+from lms.tables.rows import Record, TooLarge, column_name, tidy, within_limits
 from lms.tables.workbooks import is_workbook, sheets_in
 
 _PASTED = "The pasted table"
+_MOST_PASTED_LINES = 50_000
 _MOST_WORDS_IN_A_HEADING = 3
 
 
@@ -29,9 +31,12 @@ class PossibleHeader(Row):
 
 def uploaded_rows(data: bytes, source: str, language: str) -> list[Row]:
     try:
-        return parse_table(data, source, COLUMNS, _headings(language))
+        return parse_table(data, source, COLUMNS, _headings(language), MOST_ROWS)
+    except TooLarge:
+        raise
     except ValidationError:
-        if rows := _in_order(_records(data, source), source, language):
+        records = list(within_limits(_records(data, source), source, MOST_ROWS))
+        if rows := _in_order(records, source, language):
             return rows
         raise
 
@@ -42,13 +47,17 @@ def pasted_rows(pasted: str, language: str) -> list[Row]:
     if "\t" not in lines[0]:
         return uploaded_rows(pasted.encode(), _PASTED, language)
     # Spreadsheets quote only cells of several lines, so any other quotation mark is the text's own.
+    if len(lines) > _MOST_PASTED_LINES:
+        raise ValidationError(f"Paste at most {_MOST_PASTED_LINES:,} lines at a time.")
     records = [line.split("\t") for line in lines]
     if any(len(cells) == 1 and '"' in cells[0] for cells in records):
         records = list(csv.reader(io.StringIO(pasted, newline=""), delimiter="\t"))
     table = io.StringIO()
     csv.writer(table, delimiter="\t").writerows(records)
     try:
-        return parse_table(table.getvalue().encode(), _PASTED, COLUMNS, _headings(language))
+        return parse_table(
+            table.getvalue().encode(), _PASTED, COLUMNS, _headings(language), MOST_ROWS
+        )
     except ValidationError:
         tidied = [Record(line, list(map(tidy, cells))) for line, cells in enumerate(records, 1)]
         if rows := _in_order(tidied, _PASTED, language):
@@ -70,7 +79,7 @@ def _headings(language: str) -> dict[str, list[str]]:
     }
 
 
-def _records(data: bytes, source: str) -> list[Record]:
+def _records(data: bytes, source: str) -> Iterable[Record]:
     """From the sheet, or by the separator, that gives the most pairs."""
     if is_workbook(data):
         return max(map(list, sheets_in(data, source).values()), key=_pair_count, default=[])
@@ -81,7 +90,7 @@ def _records(data: bytes, source: str) -> list[Record]:
         reversed(SEPARATORS),
         key=lambda each: _pair_count(records_in(text[:100_000], each, source, False)),
     )
-    return list(records_in(text, separator, source))
+    return records_in(text, separator, source)
 
 
 def _pair_count(records: Iterable[Record]) -> int:

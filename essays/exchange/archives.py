@@ -1,6 +1,7 @@
 """The zips of submissions that Moodle and Canvas give."""
 
 import re
+import time
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
@@ -16,6 +17,10 @@ from lms.zips import ZIP_ERRORS, unpack
 
 MOST_FILES = 3_000
 MOST_UNPACKED_BYTES = 2**30
+MOST_MINUTES = 20
+_LONGEST_PATH = 1_000
+# Begins each line of a zip's index. A Word file inside may show twenty or so of its own.
+_INDEX_LINE, _MOST_INDEX_LINES = b"PK\x01\x02", 40 * MOST_FILES
 MOODLE, CANVAS = "moodle", "canvas"
 
 _MOODLE = re.compile(
@@ -46,14 +51,19 @@ class Entry(NamedTuple):
 
 
 def open_zip(data: bytes, source: str) -> ZipFile:
+    too_many = ValidationError(f"{source} has more than {MOST_FILES:,} files. Split it.")
+    if data.count(_INDEX_LINE) > _MOST_INDEX_LINES:  # Opening it reads the whole index.
+        raise too_many
     try:
         archive = ZipFile(BytesIO(data))
     except ZIP_ERRORS as error:
         raise ValidationError(
             f"{source} is not a zip, or is damaged. Download it again."
         ) from error
+    if any(len(name) > _LONGEST_PATH for name in archive.namelist()):
+        raise ValidationError(f"A name in {source} has more than {_LONGEST_PATH:,} characters.")
     if len(archive.infolist()) > 4 * MOST_FILES or len(entries_in(archive)) > MOST_FILES:
-        raise ValidationError(f"{source} has more than {MOST_FILES:,} files. Split it.")
+        raise too_many
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
         raise ValidationError(f"{source} unpacks to more than 1 GB. Split it.")
     return archive
@@ -71,8 +81,13 @@ def entries_in(archive: ZipFile) -> list[Entry]:
 
 def read_entries(archive: ZipFile, entries: list[Entry]) -> Iterator[Entry]:
     """Each with its text, or with the reason that it has none."""
+    deadline = time.monotonic() + 60 * MOST_MINUTES
     for entry in entries:
         try:
+            if time.monotonic() > deadline:
+                raise ValidationError(
+                    f"The files before it took more than {MOST_MINUTES} minutes. Split the zip."
+                )
             yield entry._replace(text=_text_of(archive, entry))
         except ValidationError as refusal:
             yield entry._replace(problem=refusal.messages[0])
@@ -113,7 +128,7 @@ def _text_of(archive: ZipFile, entry: Entry) -> str:
         raise ValidationError("They handed in a link, which holds no essay.")
     data = bytes_of(archive, entry)
     if entry.page == "text":  # Canvas heads it with the assignment's title and the writer's name.
-        markup = re.sub(r"(?is)\A(.*?)<h1\b.*?</h1>", r"\1", decode(data), count=1)
+        markup = re.sub(r"(?is)\A(?>(.*?)<h1\b).*?</h1>", r"\1", decode(data), count=1)
         return documents.html_text(markup)
     if entry.name == "onlinetext.html":  # Moodle writes one even if the box was left empty.
         return documents.html_text(data)

@@ -58,12 +58,9 @@ class Columns:
     ) -> None:
         self._wanted, self._options = wanted, upload.options
         headings = {name: column.headings.split("|") for name, column in wanted.items()}
-        self.table: Table = open_table(data, upload.name, headings)
-        if len(self.table.records) > most_rows or len(self.table.header.cells) > MOST_COLUMNS:
-            raise ValidationError(
-                f"{upload.name} has more than {most_rows:,} rows or {MOST_COLUMNS:,} columns. "
-                "Split it."
-            )
+        self.table: Table = open_table(data, upload.name, headings, most_rows=most_rows)
+        if len(self.table.header.cells) > MOST_COLUMNS:
+            raise ValidationError(f"{upload.name} has more than {MOST_COLUMNS:,} columns.")
         self._totals = [
             line
             for line, cells in self.table.records[-3:]

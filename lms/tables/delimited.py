@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 
-from lms.tables.rows import Record, Row, tidy
+from lms.tables.rows import MOST_COLUMNS, Record, Row, tidy
 
 SEPARATORS = ",;\t|"
 
@@ -13,12 +13,16 @@ csv.field_size_limit(2**31 - 1)  # The whole file has a limit instead.
 
 
 def records_in(text: str, separator: str, source: str, strict: bool = True) -> Iterator[Record]:
+    """Without the empty ones, of which a spreadsheet may write a million."""
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            yield Record(line, list(map(tidy, cells)))
+            if strict and len(cells) > MOST_COLUMNS:
+                raise Row(source, line, {}).error(f"It has more than {MOST_COLUMNS:,} cells.")
+            if "".join(cells).strip():
+                yield Record(line, [cell and tidy(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:  # Read leniently, a stray quote would swallow the rows after it.
         raise Row(source, line, {}).error(

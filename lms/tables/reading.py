@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 
 from lms.decoding import decode
 from lms.tables.delimited import SEPARATORS, records_in
-from lms.tables.rows import Record, Row, column_name
+from lms.tables.rows import MOST_ROWS, Record, Row, column_name, within_limits
 from lms.tables.workbooks import is_workbook, sheets_in
 
 MAX_BYTES = 200 * 2**20
@@ -79,10 +79,14 @@ def read_table(
 
 
 def parse_table(
-    data: bytes, source: str, required: Sequence[str], other_names: OtherNames | None = None
+    data: bytes,
+    source: str,
+    required: Sequence[str],
+    other_names: OtherNames | None = None,
+    most_rows: int = MOST_ROWS,
 ) -> list[Row]:
     names = {**dict.fromkeys(required, ()), **(other_names or {})}
-    table = open_table(data, source, names, required)
+    table = open_table(data, source, names, required, most_rows)
     table.refuse_repeats(table.header.cells)
     places = {heading: place for place, heading in enumerate(table.header.cells)}
     rows = table.rows(places | table.find(names))
@@ -91,7 +95,13 @@ def parse_table(
     return rows
 
 
-def open_table(data: bytes, source: str, names: OtherNames, required: Sequence[str] = ()) -> Table:
+def open_table(
+    data: bytes,
+    source: str,
+    names: OtherNames,
+    required: Sequence[str] = (),
+    most_rows: int = MOST_ROWS,
+) -> Table:
     """The table below the row that has most of the `names`. Its rows may have faults."""
     if len(data) > MAX_BYTES:
         raise ValidationError(f"{source} is larger than {MAX_BYTES // 2**20} MB. Split it.")
@@ -110,11 +120,11 @@ def open_table(data: bytes, source: str, names: OtherNames, required: Sequence[s
         records, sheet = records_in(text, separator, source), ""
 
     folded = [cell.casefold() for cell in header.cells]
+    after_header = (record for record in records if record.line > header.line)
     below = [
         Record(line, cells)
-        for line, cells in records
-        if line > header.line
-        and "".join(cells) not in ("", _END_OF_PASTED_TABLE)
+        for line, cells in within_limits(after_header, source, most_rows)
+        if "".join(cells) not in ("", _END_OF_PASTED_TABLE)
         and [cell.casefold() for cell in cells] != folded
     ]
     if not below:

@@ -3,16 +3,28 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
 from django.core.exceptions import ValidationError
+
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 16_384  # As in Excel, which may write out every one.
+MOST_CELLS = 5_000_000
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _PLAIN_SIGNS = str.maketrans("−－＋．，", "--+.,")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
+# Normalising takes time quadratic in the accents on one letter. Unicode's UAX #15 allows for 30.
+_PILED_ACCENTS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
+
+
+class TooLarge(ValidationError):
+    """However else the table might be read."""
 
 
 class Record(NamedTuple):
@@ -47,6 +59,18 @@ class Row:
             raise self.error(refusal.messages[0]) from refusal
 
 
+def within_limits(records: Iterable[Record], source: str, most_rows: int) -> Iterator[Record]:
+    """Refuses at the first row too many, and reads no further."""
+    cells = 0
+    for count, record in enumerate(records, 1):
+        cells += len(record.cells)
+        if count > most_rows:
+            raise TooLarge(f"{source} has more than {most_rows:,} rows. Split it.")
+        if cells > MOST_CELLS:
+            raise TooLarge(f"{source} has more than {MOST_CELLS:,} cells. Split it.")
+        yield record
+
+
 def read_number(cell: str, what: str) -> float:
     text = cell.translate(_PLAIN_SIGNS)
     if _THOUSANDS_OR_DECIMAL.fullmatch(text):
@@ -72,7 +96,7 @@ def spreadsheet_text(text: str) -> str:
 def tidy(cell: str) -> str:
     """Without the differences that nobody sees: padding, line endings and how accents are kept."""
     text = cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", _PILED_ACCENTS.sub(r"\1", text))
 
 
 @lru_cache(maxsize=1024)

@@ -7,11 +7,12 @@ from zipfile import ZipFile
 
 from django.core.exceptions import ValidationError
 
-from lms.tables.rows import Record, tidy
+from lms.confinement import Overrun, confined
+from lms.tables.rows import MOST_CELLS, Record, TooLarge, tidy
 from lms.zips import unpack
 
 MAX_UNPACKED_BYTES = 200 * 2**20
-MAX_CELLS = 5_000_000
+_SECONDS, _SECONDS_A_MEGABYTE = 5, 2
 _CELL = re.compile(rb'r(?<=\sr)="([A-Z]{1,3})(\d{1,7})"')  # A letter first makes it quick.
 _SHARED_TEXT = re.compile(rb't="s"[^<]{0,200}<v>(\d{1,9})<')
 
@@ -22,7 +23,17 @@ def is_workbook(data: bytes) -> bool:
 
 
 def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
-    """The visible sheets, by name."""
+    """The visible sheets, by name, without their empty rows."""
+    seconds = _SECONDS + _SECONDS_A_MEGABYTE * (len(data) >> 20)
+    try:
+        return confined(_sheets_in, data, source, seconds=seconds)
+    except Overrun as limit:
+        raise TooLarge(
+            f"Reading {source} takes more than {limit}. Split it, or save it as CSV."
+        ) from None
+
+
+def _sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets = {}
@@ -33,12 +44,12 @@ def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
             if (about.typ, about.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
                 values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                grid = [list(map(_shown, row)) for row in values]
+                grid = [[cell if cell == "" else _shown(cell) for cell in row] for row in values]
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges:
                     for row in grid[top + 1 : bottom + 1]:  # Such as one group beside its members.
                         row[left : left + 1] = grid[top][left : left + 1]
-                sheets[about.name] = [Record(*numbered) for numbered in enumerate(grid, 1)]
-    except (ValidationError, KeyboardInterrupt, SystemExit):
+                sheets[about.name] = [Record(n, row) for n, row in enumerate(grid, 1) if any(row)]
+    except (ValidationError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # Some cells make calamine panic, which is no `Exception`.
         raise ValidationError(
@@ -50,8 +61,8 @@ def sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
 
 def _refuse_if_too_large(data: bytes, source: str) -> None:
     """Before it is loaded, which lays out every empty cell and copies each text into its cells."""
-    too_large = ValidationError(
-        f"{source} unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB or {MAX_CELLS:,} cells. "
+    too_large = TooLarge(
+        f"{source} unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB or {MOST_CELLS:,} cells. "
         "Copy the table into a new workbook, or split it."
     )
     with ZipFile(BytesIO(data)) as archive:
@@ -72,7 +83,7 @@ def _refuse_if_too_large(data: bytes, source: str) -> None:
             height = max(height, int(place[2]))
         cells += height * max(map(_column_number, columns), default=0)
         characters += sum(sizes.get(int(use[1]), 0) for use in _SHARED_TEXT.finditer(part))
-    if cells > MAX_CELLS or characters > MAX_UNPACKED_BYTES:
+    if cells > MOST_CELLS or characters > MAX_UNPACKED_BYTES:
         raise too_large
 
 
