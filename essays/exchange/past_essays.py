@@ -10,10 +10,16 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from essays.exchange.importer import AssignmentImporter, check_text, excerpt_of, gist
-from essays.marking.marks import checked_comment, checked_mark, set_comment, set_mark
+from essays.marking.marks import (
+    checked_comment,
+    checked_mark,
+    mark_new_essays,
+    set_comment,
+    set_mark,
+)
 from essays.models import Mark, Scale
 from essays.models.results import Comment
-from essays.writing.handing_in import store_essay
+from essays.writing.adding import NewEssay, add_essays
 from lms.imports.columns import PERSON, Column, Columns, is_blank, person_in
 from lms.imports.people import ID, TEXT, Person
 from lms.imports.plans import Item, Matched, Plan, State, counted, item_of, tally
@@ -90,23 +96,23 @@ class PastEssays(AssignmentImporter[Marked]):
 
     def apply(self, plan: Plan[Marked]) -> str:
         settled, by = self.settle(plan, is_active=False), self.upload.user
-        learners = self.upload.course.learners.in_bulk()
+        new = [(learner.pk, item.content) for item, learner in settled if item.state == State.ADD]
+        essays = add_essays(self.assignment, (NewEssay(pk, each.text) for pk, each in new), by)
+        mark_new_essays([(essays[pk], each.mark, each.comment) for pk, each in new], by)
         for item, learner in settled:
-            if item.state == State.SAME:
-                continue
-            text, _, mark, comment = item.content
-            if item.state == State.ADD:
-                essay, _ = store_essay(self.assignment, learners[learner.pk], text, by=by)
-            else:
-                essay = self.assignment.essays.get(learner=learner.pk)
-            if mark:
-                _, stored = self._marks.get(learner.pk, (None, {}))
-                criteria = stored | mark.criteria
-                given = {name: self._as_typed(value) for name, value in criteria.items()}
-                set_mark(essay, None if mark.is_mean else self._as_typed(mark.value), by, given)
-            if comment:
-                set_comment(essay, comment, by)
+            if item.state == State.CHANGE:
+                self._change(learner.pk, item.content)
         return tally(plan, "essay")
+
+    def _change(self, learner: int, content: Marked) -> None:
+        essay, by = self.assignment.essays.get(learner=learner), self.upload.user
+        if mark := content.mark:
+            _, stored = self._marks.get(learner, (None, {}))
+            criteria = stored | mark.criteria
+            given = {name: self._as_typed(value) for name, value in criteria.items()}
+            set_mark(essay, None if mark.is_mean else self._as_typed(mark.value), by, given)
+        if content.comment:
+            set_comment(essay, content.comment, by)
 
     def _columns(self) -> Columns:
         return Columns(self.upload, self.data, _COLUMNS | self._criteria, MOST_ESSAYS)

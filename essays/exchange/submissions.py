@@ -20,6 +20,7 @@ from essays.exchange.importer import (
     unless_anonymous,
 )
 from essays.exchange.registration import READ_JOB
+from essays.writing.adding import NewEssay, add_essays
 from essays.writing.handing_in import Original, store_essay
 from lms import jobs
 from lms.imports.matching import question_if_left
@@ -40,6 +41,10 @@ class Work(NamedTuple):
     @property
     def text(self) -> str:
         return "\n\n".join(entry.text for entry in self.entries)
+
+    @property
+    def is_late(self) -> bool:
+        return any(entry.is_late for entry in self.entries)
 
 
 class Submissions(AssignmentImporter[Work]):
@@ -87,15 +92,18 @@ class Submissions(AssignmentImporter[Work]):
     def apply(self, plan: Plan[Work]) -> str:
         archive = archives.open_zip(self.data, self.upload.name)
         settled = self.settle(plan)
+        new = [(learner.pk, item.content) for item, learner in settled if item.state == State.ADD]
+        essays = (NewEssay(pk, w.text, _original(archive, w), w.is_late) for pk, w in new)
+        add_essays(self.assignment, essays, self.upload.user)
         learners = self.upload.course.learners.in_bulk()
         for item, learner in settled:
-            if item.state != State.SAME:
+            if item.state == State.CHANGE:
                 store_essay(
                     self.assignment,
                     learners[learner.pk],
                     item.content.text,
                     original=_original(archive, item.content),
-                    is_late=any(entry.is_late for entry in item.content.entries),
+                    is_late=item.content.is_late,
                     by=self.upload.user,
                 )
         return tally(plan, "essay")
@@ -145,7 +153,7 @@ class Submissions(AssignmentImporter[Work]):
             check_text(work.text)
         if item.blocks:
             return
-        late = " Handed in late." if any(entry.is_late for entry in work.entries) else ""
+        late = " Handed in late." if work.is_late else ""
         if held is None:
             item.becomes(State.ADD, f"{'' if item.learner else 'A new learner.'}{late}".strip())
         elif gist(work.text) == held.gist:

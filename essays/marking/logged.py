@@ -7,8 +7,11 @@ from lms.models.acts import Act, Actor
 
 
 def log_mark(essay: Essay, earlier: Mark | None, mark: Mark | None, by: Actor) -> None:
-    before, after = (_shown(essay.assignment.scale, each) for each in (earlier, mark))
-    _act(Act.Kind.MARK, essay.assignment, essay.learner_id, f"{before} → {after}", by).save()
+    _change_of_mark(essay, earlier, mark, by).save()
+
+
+def log_first_marks(marks: Sequence[Mark], by: Actor) -> None:
+    Act.objects.bulk_create(_change_of_mark(mark.essay, None, mark, by) for mark in marks)
 
 
 def log_releases(assignment: Assignment, releases: Collection[Release], by: Actor) -> None:
@@ -39,6 +42,11 @@ def log_removal(essay: Essay, by: Actor) -> None:
     log_withdrawals([essay], by)
     if mark := Mark.objects.filter(pk=essay.pk).first():
         log_mark(essay, mark, None, by)
+
+
+def _change_of_mark(essay: Essay, earlier: Mark | None, mark: Mark | None, by: Actor) -> Act:
+    before, after = (_shown(essay.assignment.scale, each) for each in (earlier, mark))
+    return _act(Act.Kind.MARK, essay.assignment, essay.learner_id, f"{before} → {after}", by)
 
 
 def _act(kind: Act.Kind, assignment: Assignment, learner: int, marks: str, by: Actor) -> Act:

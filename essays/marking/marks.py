@@ -1,14 +1,14 @@
 """Gives marks and comments, for the pages, the API, the admin and the sample alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from essays.marking.logged import log_mark
+from essays.marking.logged import log_first_marks, log_mark
 from essays.marking.retraining import note_mark
-from essays.models import Essay, Mark, Scale
+from essays.models import Assignment, Essay, Mark, Scale
 from essays.models.results import Comment
 from essays.queueing import request_scores
 from lms.models.acts import Actor, user_in
@@ -39,9 +39,32 @@ def set_mark(
     else:
         Mark.objects.filter(pk=essay.pk).delete()
     log_mark(essay, earlier, mark, by)
-    if not essay.assignment.marked_by_hand:
-        request_scores(scale)
-        note_mark(scale)
+    _follow_up(essay.assignment)
+
+
+@transaction.atomic
+def mark_new_essays(given: Sequence[tuple[Essay, Mark | None, str]], by: Actor) -> None:
+    """Checked marks and comments, for one assignment's essays that this transaction has added."""
+    marks = [
+        Mark(
+            essay=essay,
+            value=mark.value,
+            criteria=mark.criteria,
+            is_mean=mark.is_mean,
+            marked_by=user_in(by),
+        )
+        for essay, mark, _ in given
+        if mark
+    ]
+    Comment.objects.bulk_create(
+        Comment(essay=essay, text=text, essay_version=essay.version, written_by=user_in(by))
+        for essay, _, text in given
+        if text
+    )
+    if marks:
+        Mark.objects.bulk_create(marks)
+        log_first_marks(marks, by)
+        _follow_up(marks[0].essay.assignment)
 
 
 @transaction.atomic
@@ -92,6 +115,12 @@ def checked_mark(scale: Scale, overall: object, criteria: Mapping[str, object]) 
         raise ValidationError({"mark": "Give an overall mark, or mark every criterion."})
     mean = min(max(round(fmean(marks.values()), 9), scale.minimum), scale.maximum)
     return Mark(value=mean, criteria=marks, is_mean=True)
+
+
+def _follow_up(assignment: Assignment) -> None:
+    if not assignment.marked_by_hand:
+        request_scores(assignment.scale)
+        note_mark(assignment.scale)
 
 
 def _hold(essay: Essay) -> None:

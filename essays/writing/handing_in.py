@@ -82,7 +82,7 @@ def store_essay(
     # The lock and the look above have settled what further queries would check.
     essay.full_clean(["assignment", "learner"], validate_unique=False, validate_constraints=False)
     _save(essay)
-    _as_version(essay, stored_by=by, **(file_fields(original) if original else {})).save()
+    as_version(essay, stored_by=by, **(file_fields(original) if original else {})).save()
     return essay, outcome
 
 
@@ -128,16 +128,16 @@ def file_fields(original: Original) -> dict[str, str | bytes]:
 
 def keep_current_version(essay: Essay) -> None:
     if not essay.versions.filter(number=essay.version).exists():
-        _as_version(essay).save()
+        as_version(essay).save()
         essay.versions.filter(number=essay.version).update(stored_at=essay.created_at)
 
 
 def versions_of(essay: Essay) -> list[EssayVersion]:
     """The latest first, without their files."""
-    return list(essay.versions.defer("file").select_related("stored_by")) or [_as_version(essay)]
+    return list(essay.versions.defer("file").select_related("stored_by")) or [as_version(essay)]
 
 
-def _as_version(essay: Essay, **fields: object) -> EssayVersion:
+def as_version(essay: Essay, **fields: object) -> EssayVersion:
     return EssayVersion(
         essay=essay,
         number=essay.version,
