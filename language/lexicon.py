@@ -9,6 +9,8 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from language.accents import normal_form
+
 DICTIONARY_SIZE = 100_000
 RAREST_FREQUENCY = 1e-7
 _FUNCTION_WORDS = 100
@@ -31,7 +33,7 @@ _OFFENSIVE = re.compile(
 
 def fold(text: str) -> str:
     """The form in which text is compared: lower case, with plain letters and apostrophes."""
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return normal_form("NFKC", text).lower().replace("’", "'")
 
 
 def words_in(text: str) -> list[str]:

@@ -90,6 +90,8 @@ def _extract(data: bytes, suffix: str) -> str:
         text = _tidy(_READERS[suffix](data)) if data else ""
     except (ValidationError, MemoryError):
         raise
+    except RecursionError:
+        raise ValidationError("Its parts are nested too deeply. Save it as plain text.") from None
     except Exception as error:  # On a damaged file, these parsers raise errors of every kind.
         raise ValidationError(f"It is damaged, or is not really a {suffix} file.") from error
     if not text:

@@ -24,7 +24,10 @@ MOST_PAGES = 50
 _MOST_CHARACTERS = 100_000
 _MOST_UNPACKED_BYTES = 32 * 2**20  # Fonts count, and pictures do not.
 _MOST_DRAWING_BYTES = 2 * 2**20
-_TOO_MUCH = "It holds far more than an essay needs. Save it again without drawings."
+_TOO_MUCH = (
+    f"It holds far more than an essay needs: over {_MOST_DRAWING_BYTES >> 20} MB of drawing, or "
+    f"{_MOST_UNPACKED_BYTES >> 20} MB with its fonts. Save it again without drawings."
+)
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,2}[-– ]*((of|/) ?\d{1,2})?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?:…]['\"’”»)]*$")
 _BROKEN_AT_HYPHEN = re.compile(r"\w[-‐\xad]$")

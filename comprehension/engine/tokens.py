@@ -1,6 +1,5 @@
 """Spaces a sentence into the tokens that links count, and keeps links through an edit."""
 
-import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from difflib import SequenceMatcher
 
@@ -8,6 +7,7 @@ import regex
 
 from comprehension.engine.abbreviations import LEADING, NUMBERED, OTHER
 from comprehension.engine.bitext import Link
+from language.accents import normal_form
 
 _LETTER = r"[[\p{L}\p{M}\p{N}]--\p{Han}]"
 _TOKEN = regex.compile(
@@ -27,7 +27,7 @@ _MOST_WORDS_REPLACED = 3
 
 def tokenise(sentence: str) -> list[str]:
     """Words whole, and punctuation apart. Chinese characters count one by one."""
-    visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", sentence))
+    visible = normal_form("NFC", _INVISIBLE.sub("", sentence))
     return [token.replace(" ", "") for token in _TOKEN.findall(" ".join(visible.split()))]
 
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from comprehension.engine.pairing import Paired, Passage, halves, joined, pair_up, split_sentences
 from comprehension.models import Sentence
-from comprehension.models.texts import Doubt, fits
+from comprehension.models.texts import MAX_SENTENCE_LENGTH, Doubt, fits
 from comprehension.texts.importing import COLUMNS, sentence_in
 from comprehension.texts.tables import PossibleHeader
 from language.lexicon import words_in
@@ -93,7 +93,10 @@ def _fitting(foreign: list[str], english: list[str]) -> Iterator[tuple[list[str]
             "Check that the two say the same."
         )
     else:
-        raise ValidationError(f"“{foreign[0][:40]}…” is too long to be a word.")
+        raise ValidationError(
+            f"“{foreign[0][:40]}…” is too long to be a word. "
+            f"A sentence may have at most {MAX_SENTENCE_LENGTH:,} characters."
+        )
 
 
 def _check_length(characters: int) -> None:

@@ -1,7 +1,6 @@
 """Turns an essay into tokens, tags and a parse."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import numpy as np
 
 from language import parser
+from language.accents import normal_form
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -94,7 +94,7 @@ def normalise(text: str) -> str:
     A line break starts a paragraph, unless it falls in mid-sentence before a small letter.
     """
     # Quotes go first because NFKC would split an acute accent used as an apostrophe.
-    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN_QUOTES))
+    plain = normal_form("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN_QUOTES))
     plain = _UNBROKEN_RUN.sub(r"\g<0> ", plain)
     lines = "\n".join(" ".join(line.split()) for line in plain.splitlines())
     return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
@@ -102,10 +102,7 @@ def normalise(text: str) -> str:
 
 def why_too_long(text: str) -> str:
     """Empty if the text can be analysed. A ligature counts as the letters that it stands for."""
-    if (
-        len(text) > MAX_ESSAY_CHARACTERS
-        or len(unicodedata.normalize("NFKC", text)) > MAX_ESSAY_CHARACTERS
-    ):
+    if len(text) > MAX_ESSAY_CHARACTERS or len(normal_form("NFKC", text)) > MAX_ESSAY_CHARACTERS:
         return f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters."
     return ""
 

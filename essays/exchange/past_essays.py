@@ -215,8 +215,8 @@ def _mark_in(cell: str, what: str, scale: Scale) -> str | float | None:
     is_label = cell.casefold() in map(str.casefold, scale.labels)
     if is_blank(cell) and not is_label:
         return None
-    out_of = rf"\s*/\s*{re.escape(f'{scale.maximum:g}')}$"
-    given = cell if scale.labels else read_number(re.sub(out_of, "", cell), what)
+    out_of = rf"/\s*{re.escape(f'{scale.maximum:g}')}$"
+    given = cell if scale.labels else read_number(re.sub(out_of, "", cell).rstrip(), what)
     try:
         scale.read_mark(given)
     except ValidationError:
