@@ -30,4 +30,6 @@ def _readiness() -> HttpResponse:
 
 def _word(word: str, status: int = 200) -> HttpResponse:
     headers = {"Cache-Control": "no-store"}
-    return HttpResponse(f"{word}\n", "text/plain", status=status, headers=headers)
+    response = HttpResponse(f"{word}\n", "text/plain", status=status, headers=headers)
+    vars(response)["_has_been_logged"] = True  # Or Django would log each probe of an outage.
+    return response

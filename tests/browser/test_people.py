@@ -75,7 +75,7 @@ def test_from_nothing_to_a_class_that_signs_in(visit):
     visitor.get_by_label("User name", exact=True).fill("ada")
     visitor.get_by_label("Password", exact=True).fill(password)
     press(visitor, "Sign in")
-    visitor.get_by_label("Current password").wait_for()
+    visitor.get_by_text("Choose one of your own").wait_for()
     inspect(visitor, "account")
     visitor.context.clear_cookies()
     press(visitor, "Sign out")

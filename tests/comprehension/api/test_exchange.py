@@ -148,6 +148,14 @@ def test_older_play_counts_as_older(api, learner, sentence, instructor):
     assert signed_in(instructor).get(learner.get_absolute_url()).status_code == 200
 
 
+def test_enough_imported_play_starts_training(
+    api, learner, sentence, django_capture_on_commit_callbacks
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        api.post(IMPORT, {"hits": [card(day, gern="green") for day in range(1, 21)]})
+    assert Job.objects.filter(kind="train").count() == 1
+
+
 def test_an_import_tells_the_gradebook(api, learner, sentence, monkeypatch):
     told, call = [], registry.call
     monkeypatch.setattr(registry, "call", lambda *asked: told.append(asked) or call(*asked))
