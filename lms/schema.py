@@ -30,11 +30,11 @@ def migrate() -> None:
 
 def is_migrated() -> bool:
     """Also if a later release has gone further, as it has while hosts are upgraded in turn."""
-    return _newest_migrations() <= MigrationRecorder(connection).applied_migrations().keys()
+    return newest_migrations() <= MigrationRecorder(connection).applied_migrations().keys()
 
 
 @cache
-def _newest_migrations() -> set[tuple[str, str]]:
+def newest_migrations() -> set[tuple[str, str]]:
     return set(MigrationLoader(None).graph.leaf_nodes())
 
 

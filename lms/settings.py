@@ -22,6 +22,11 @@ SECRET_KEY_IS_GENERATED = not env.str("SECRET_KEY", default="")
 SECRET_KEY = stored_secret_key(LINGAUGE_HOME) if SECRET_KEY_IS_GENERATED else env.str("SECRET_KEY")
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *map(str.strip, env.list("ALLOWED_HOSTS", default=[]))]
+# For each signed-in person, in each web process. 0 allows any number.
+_rate = env.str("LINGAUGE_PAGE_RATE", default="") or "600"
+if not _rate.isdecimal():
+    raise ImproperlyConfigured("LINGAUGE_PAGE_RATE is a number of changes a minute, or 0 for any.")
+POSTS_PER_MINUTE = int(_rate)
 
 # `lms.https` relaxes these for a browser that comes through no proxy.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -79,7 +84,7 @@ INSTALLED_APPS = [
     "essays",
     "sample",
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # lms/urls.py loads it: commands need not.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -104,6 +109,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "lms.lti.launching.visits.watch_over_visits",
+    "lms.request_limits.RequestLimits",
     "lms.signing_in.provisional.ask_for_own_password",
     "lms.middleware.refuse_nul_in_paths",
     "lms.middleware.use_the_courses_time_zone",

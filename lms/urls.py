@@ -6,6 +6,8 @@ from django.views.generic import RedirectView
 from lms import views
 from lms.signing_in import views as signing_in
 
+admin.autodiscover()
+
 handler500 = "lms.health.outages.server_error"
 
 in_course: list[URLPattern | URLResolver] = [

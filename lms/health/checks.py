@@ -74,6 +74,14 @@ broker = Check("The broker", _look_at_broker)
 workforce = Check("The list of workers", lambda: " ".join(workers.troubles()))
 
 
+def warm_up() -> None:
+    """On a busy host the imports could outlast the patience, and raise a false alarm."""
+    from lms.celery import app
+
+    app.connection_for_write().get_transport_cls()
+    schema.newest_migrations()
+
+
 def troubles_for_staff() -> list[str]:
     broker.start()
     found = workers.troubles()

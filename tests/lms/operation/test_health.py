@@ -42,7 +42,7 @@ def test_liveness_needs_no_database_no_name_and_no_https():
 
 def test_a_host_is_ready_only_once_the_database_is_migrated(db, replace, monkeypatch, caplog):
     assert ask("/readyz") == (200, "ok")
-    monkeypatch.setattr(schema, "_newest_migrations", lambda: {("lms", "9999_to_come")})
+    monkeypatch.setattr(schema, "newest_migrations", lambda: {("lms", "9999_to_come")})
     replace("database", checks._look_at_database)
     assert ask("/readyz") == ask("/readyz") == (503, "unavailable")
     assert caplog.messages == ["The database has not been migrated to this release."]

@@ -1,9 +1,13 @@
 """Several hosts, each with a connection of its own. CI runs this on PostgreSQL too."""
 
+import time
+from contextlib import nullcontext
+
 import pytest
+from django.db import connection
 
 from comprehension.insights.learning import learn_if_due
-from lms import jobs, registry
+from lms import jobs, registry, schema
 from lms.models import Job, Predictor
 from lms.training import retrain_automatically
 from tests.comprehension.insights.playing import tally
@@ -35,3 +39,19 @@ def test_hosts_that_see_enough_play_start_one_run_and_none_beside_it(course, lea
     assert rivals == [False] * 4
     assert jobs.run(Job.objects.get(kind="train", state="queued").pk)
     assert [job.state for job in Job.objects.filter(kind="train")] == ["succeeded"] * 2
+
+
+def test_hosts_that_start_together_take_turns_to_migrate(monkeypatch):
+    steps = []
+
+    def migrate(*arguments, **options):
+        steps.append("begin")
+        time.sleep(0.05)
+        steps.append("end")
+
+    monkeypatch.setattr(schema, "call_command", migrate)
+    monkeypatch.setattr(schema, "is_migrated", lambda: False)
+    if connection.vendor == "postgresql":
+        monkeypatch.setattr(schema, "FileLock", nullcontext)  # They share no disk.
+    together(lambda _: schema.migrate())
+    assert steps == ["begin", "end"] * 4
