@@ -51,7 +51,7 @@ class KeyView(GenericAPIView[Any]):
             # `dispatch` looks the handler up next, on this instance, which serves one request.
             setattr(self, method.lower(), partial(self._write, getattr(self, method.lower())))
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
         """Only the Allow header. The schema says the rest."""
         return Response()
 

@@ -58,7 +58,7 @@ def _owners(view: CourseView) -> dict[int, _Owner]:
     return owners
 
 
-@extend_schema_serializer(examples=[answered(_EXAMPLE)])
+@extend_schema_serializer(examples=[answered(_EXAMPLE, statuses=(200, 202))])
 class JobSerializer(serializers.ModelSerializer[Job]):
     scale = serializers.SerializerMethodField(help_text="The scale that it works on, if any.")
     model_version = serializers.IntegerField(

@@ -82,7 +82,8 @@ class LearnerChangeSerializer(LearnerSerializer):
 
 @extend_schema_serializer(examples=[sent({"learners": [_NEW, {"id": "u9", "active": False}]})])
 class EnrolmentSerializer(serializers.Serializer[Any]):
-    learners = LearnerSerializer(many=True, max_length=MOST_AT_ONCE)
+    # Unlike a ListField, it counts the rows before it reads them.
+    learners = LearnerSerializer(many=True, max_length=MOST_AT_ONCE)  # type: ignore[call-arg]
 
     def validate_learners(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
         first_rows: dict[str, int] = {}

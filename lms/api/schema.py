@@ -1,13 +1,20 @@
 """Adds to each operation what `KeyView` adds to each request: its errors and its headers."""
 
+import re
+from functools import partial
 from typing import Any
 
 from drf_spectacular import openapi
+from drf_spectacular.drainage import get_override
 from drf_spectacular.plumbing import ResolvedComponent
-from rest_framework.serializers import ListField, ListSerializer, ModelSerializer
+from rest_framework.serializers import EmailField, ListField, ListSerializer, ModelSerializer
 
 from lms.api import idempotency
 from lms.api.errors import NOT_FOUND
+
+# Python's \w takes the letters of any script, but a schema's takes only ASCII.
+_WORD_CLASS = re.compile(r"\[\\w[^\]]*\]|\\w")
+_OR_BEYOND_ASCII = r"(?:\g<0>|[^\\x00-\\x7F])"
 
 _ERROR = {
     "type": "object",
@@ -59,6 +66,8 @@ _HEADERS = {
 
 
 class AutoSchema(openapi.AutoSchema):
+    view: Any  # A `KeyView`, which cannot be imported while DRF is loading this class.
+
     def get_operation(self, *args: Any, **options: Any) -> dict[str, Any] | None:
         if (operation := super().get_operation(*args, **options)) is None:
             return None
@@ -91,12 +100,28 @@ class AutoSchema(openapi.AutoSchema):
         self.registry.register_on_missing(component)
         return component.ref
 
+    def _get_examples(
+        self,
+        serializer: Any,
+        direction: Any,
+        media_type: Any,
+        status_code: Any = None,
+        extras: Any = None,
+    ) -> Any:
+        """The serializer's own serve where the operation's leave a gap, as for a job's 202."""
+        find = partial(super()._get_examples, serializer, direction, media_type, status_code)
+        return find(extras) or find(get_override(serializer, "examples"))
+
     def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **options: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **options)
         if schema and direction == "request" and isinstance(field, ListSerializer | ListField):
-            bounds = {"minItems": field.min_length or int(not field.allow_empty)}
-            bounds["maxItems"] = field.max_length
+            least, most = (getattr(field, name) for name in ("min_length", "max_length"))
+            bounds = {"minItems": least or int(not field.allow_empty), "maxItems": most}
             schema |= {name: bound for name, bound in bounds.items() if bound}
+        if schema and "pattern" in schema:
+            schema["pattern"] = _WORD_CLASS.sub(_OR_BEYOND_ASCII, schema["pattern"])
+        if schema and isinstance(field, EmailField) and "oneOf" in schema:
+            schema["anyOf"] = schema.pop("oneOf")  # Where formats are not checked, "" fits both.
         return schema
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:

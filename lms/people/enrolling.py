@@ -31,7 +31,9 @@ def enrol(course: Course, rows: Sequence[Row]) -> Enrolled:
     stored = {
         each.external_id: each for each in known.order_by("pk").select_for_update(no_key=True)
     }
-    learners, new, edited = [], [], []
+    learners: list[Learner] = []
+    new: list[Learner] = []
+    edited: list[Learner] = []
     for row in rows:
         learner = stored.get(row["external_id"]) or Learner(
             course=course, external_id=row["external_id"]
