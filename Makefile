@@ -10,6 +10,8 @@ install = $(if $(strip $(SOURCES)),,$(INSTALL) --torch-backend cpu $(1) ||) $(IN
 PYTEST = $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
+# uv leaves compiling to the first import. Where a container forbids keeping that, every start pays.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-all test-servers lint bench probes pins
 
