@@ -1,5 +1,7 @@
 """The `lingauge` command."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -51,6 +53,11 @@ def main() -> None:
     if sys.argv[1:] in ([], ["--help"], ["-h"]):
         print(overview(Path(sys.argv[0]).name))
         return
+    # Most of what a command makes lives until it ends. Looking through that for garbage, all the
+    # while and again at exit, would take a quarter of its start.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
     from django.core.management import execute_from_command_line
 
     use_settings()
