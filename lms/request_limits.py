@@ -9,6 +9,7 @@ from collections import Counter
 from typing import Any
 
 from django.conf import settings
+from django.core.files.uploadhandler import FileUploadHandler, SkipFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -38,6 +39,14 @@ class _Tally:
             return self._counts[what]
 
 
+class _DropFiles(FileUploadHandler):
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        raise SkipFile
+
+    def file_complete(self, file_size: int) -> None:
+        """An empty file has no chunk, and is not kept either."""
+
+
 class RequestLimits(MiddlewareMixin):
     """Its place is after authentication, and before any middleware that reads the body."""
 
@@ -52,8 +61,7 @@ class RequestLimits(MiddlewareMixin):
             why = f"At most {most / 2**20:g} MB can be sent at once."
             return _refusal(request, 413, "That is too large", why, "Go back, and send less.")
         if request.content_type == _MULTIPART and not request.user.is_authenticated:
-            # Their files are dropped as they arrive. What they typed can still be handed back.
-            request.upload_handlers = []
+            request.upload_handlers = [_DropFiles()]  # What they typed can still be handed back.
         return None
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
