@@ -83,7 +83,8 @@ async function send(form) {
   let reply, page;
   try {
     const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-    reply = await fetch(form.action, { method: "POST", body: new FormData(form), signal });
+    const headers = { "X-Lingauge-Part": part.id }; // The reply need hold no more than that.
+    reply = await fetch(form.action, { method: "POST", body: new FormData(form), headers, signal });
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     return warn(form, "The connection was lost. What you typed is still here: try again.");
@@ -93,6 +94,8 @@ async function send(form) {
     show(part, fresh, reply.ok);
   } else if (reply.status >= 500) {
     warn(form, "The server had a problem. What you typed is still here: try again.");
+  } else if (reply.status === 429) {
+    warn(form, "That was too quick. What you typed is still here: try again in a minute.");
   } else if (reply.redirected && reply.url.includes("?next=")) {
     warn(form, "You have been signed out. Your guesses will be kept.", "Sign in again");
   } else {
