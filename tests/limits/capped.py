@@ -21,6 +21,8 @@ def cpu_seconds():
 def main():
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Each thread would reserve memory under the cap.
     django.setup()
     from lms import documents
     from tests.limits.excesses import EXCESSES, ODDITIES

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -15,8 +14,6 @@ def test_under_a_cap_every_excess_is_quickly_refused_by_its_limit_and_every_oddi
     child = subprocess.run(
         [sys.executable, "-m", "tests.limits.capped"],
         cwd=settings.BASE_DIR,
-        # Each of BLAS's threads reserves memory, which would count against the cap.
-        env=os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings", "OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
         check=False,
