@@ -14,6 +14,8 @@ class LmsConfig(AppConfig):
 
         registry.JOBS[registry.TRAIN] = registry.JobKind("lms.training.train", queue="training")
         registry.add(registry.Hook.SWEEP, "lms.api.idempotency.sweep")
+        registry.add(registry.Hook.CATCH_UP, "lms.signing_in.tries.prune")
+        registry.add(registry.Hook.WARM_UP, "lms.health.checks.warm_up")
         registry.TABS.append(registry.Tab(10, "Overview", "course", ("",)))
         memberships.track_changes()
         for part in (people, imports, personal_data):

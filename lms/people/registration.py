@@ -6,5 +6,4 @@ def register() -> None:
     registry.TABS.append(Tab(20, "Learners", "learners", ("learners", "people")))
     registry.TABS.append(Tab(90, "Settings", "course-settings", ("settings",)))
     registry.add(Hook.FIRST_STEPS, "lms.people.first_steps.bring_in_learners")
-    registry.add(Hook.CATCH_UP, "lms.signing_in.tries.prune")
     registry.add(Hook.CONCERNS, "lms.people.finding.listed_twice")

@@ -1,5 +1,6 @@
 from functools import wraps
 from http import HTTPStatus
+from typing import cast
 
 from django.contrib import admin
 from django.contrib.auth.views import LoginView
@@ -23,5 +24,5 @@ def _door(form: View) -> View:
     return sign_in
 
 
-to_site = _door(LoginView.as_view())
+to_site = _door(cast(View, LoginView.as_view()))
 to_admin = _door(admin.site.login)
