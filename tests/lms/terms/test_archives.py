@@ -21,7 +21,7 @@ def routes(patterns, stem=""):
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, stem + str(each.pattern))
         else:
-            yield stem + str(each.pattern), each.callback
+            yield stem + str(each.pattern)
 
 
 def pages_of(archive):
@@ -39,14 +39,10 @@ def pages_of(archive):
         "extension": "csv",
     }
     return {
-        "/" + re.sub(r"<\w+:(\w+)>", lambda name: str(rows.get(name[1], 1)), route): view
-        for route, view in routes(get_resolver().url_patterns)
+        "/" + re.sub(r"<\w+:(\w+)>", lambda name: str(rows.get(name[1], 1)), route)
+        for route in routes(get_resolver().url_patterns)
         if route.startswith("courses/")
     }
-
-
-def is_open(view):
-    return hasattr(view, "is_open_in_archives")
 
 
 def live_buttons(page):
@@ -59,7 +55,7 @@ def live_buttons(page):
 
 
 def test_every_post_is_refused_and_outsiders_get_404(archive, instructor, learner, outsider):
-    paths = [path for path, view in pages_of(archive).items() if not is_open(view)]
+    paths = pages_of(archive)
     clients = {403: signed_in(instructor), 404: signed_in(outsider), 302: Client()}
     assert len(paths) > 50
     for status, client in clients.items():
@@ -71,7 +67,7 @@ def test_every_post_is_refused_and_outsiders_get_404(archive, instructor, learne
 def test_a_teacher_reads_every_page_and_meets_no_dead_button(archive, instructor):
     teacher = signed_in(instructor)
     Job.objects.all().delete()
-    pages = {path: teacher.get(path) for path, v in pages_of(archive).items() if not is_open(v)}
+    pages = {path: teacher.get(path) for path in pages_of(archive)}
     shown = {path: p for path, p in pages.items() if p.status_code == 200 and p.templates}
     assert len(shown) > 25
     assert [path for path, page in shown.items() if "This term ended on" not in page.text] == []
