@@ -5,6 +5,7 @@ from django.db import transaction
 
 from comprehension.models import Report, Sentence
 from language.lexicon import words_in
+from lms.locks import lock_learners
 from lms.models import Learner
 
 MAX_NOTE_LENGTH = 300
@@ -29,7 +30,7 @@ def report_translation(
         raise ValidationError(f"A note may have at most {MAX_NOTE_LENGTH} characters.")
 
     # Of a double click's two requests, the second waits here and then finds the first's report.
-    Learner.objects.select_for_update().get(pk=learner.pk)
+    lock_learners(learner.pk)
     waiting = learner.reports.filter(settled_at=None)
     if report := waiting.filter(sentence=sentence, token=token).first():
         report.note = note or report.note

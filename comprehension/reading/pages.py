@@ -13,6 +13,7 @@ from comprehension.models import Sentence, Text
 from comprehension.models.reading import Click, Reading
 from comprehension.predictions import usable_version
 from comprehension.reading.plans import Plan, plan_for
+from lms.locks import lock_learners
 from lms.models import Learner, ModelVersion
 from lms.results import results_changed
 
@@ -53,7 +54,7 @@ def open_page(
         return reading
     reading = _afresh(learner, text, page, sentences, target)
     with transaction.atomic():
-        Learner.objects.select_for_update().get(pk=learner.pk)  # A second tab gets the same page.
+        lock_learners(learner.pk)  # A second tab gets the same page.
         if first := _unfinished(learner, text, page, sentences, target):
             return first
         reading.save()
