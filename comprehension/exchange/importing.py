@@ -20,6 +20,7 @@ from comprehension.insights.learning import learn_if_due
 from comprehension.insights.tallies import recount
 from comprehension.models import Guess, Hit, Sentence, Text
 from comprehension.texts import editions, synonyms
+from lms.locks import lock_learners
 from lms.models import Course, Learner
 from lms.results import results_changed
 
@@ -43,6 +44,8 @@ def import_play(course: Course, rows: Mapping[int, HitRow]) -> Imported:
         plan = plan_import(course, rows)
         if plan.arrivals:
             Learner.objects.bulk_create(plan.learners)
+            # Before their sentences and HITs, as a merge and an erasure do.
+            lock_learners(*{arrival.learner.pk for arrival in plan.arrivals})
             _store_sentences(course, plan)
             _store_play(course, plan.arrivals)
     new_hits = sum(arrival.hit is None for arrival in plan.arrivals)

@@ -27,8 +27,8 @@ def release_chosen(
 ) -> releasing.Released:
     """The marks of these essays, or with None the cohort's, and the offers that are accepted."""
     everyone = Cohort(cohort.course)
+    releasing.hold(everyone, assignment)
     essays = essays_of(everyone, assignment)
-    essays.lock()
     found = {each.row["pk"]: each for each in outcomes(essays, assignment.scale)}
     marks = {pk: each.token for pk, each in found.items() if each.given}
     offers = {each.token for each in found.values() if each.offer} if accepted else set()

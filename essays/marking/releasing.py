@@ -10,6 +10,7 @@ from essays.marking.outcomes import Verdict, outcomes
 from essays.marking.stages import essays_of
 from essays.models import Assignment, Release
 from lms.cohorts import Cohort
+from lms.locks import lock_course
 from lms.models.acts import Actor, user_in
 from lms.results import results_changed
 
@@ -31,8 +32,7 @@ def release(
 ) -> Released:
     """Release the outcomes whose tokens are given. An estimate goes only if it is `accepted`."""
     essays, named, accepted = essays_of(cohort, assignment), {*marks, *accepted}, set(accepted)
-    # Marks, scores and resubmissions all wait for these locks, which scoring takes in this order.
-    list(essays.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    hold(cohort, assignment)
     unchanged = [
         outcome
         for outcome in outcomes(essays, assignment.scale)
@@ -58,6 +58,7 @@ def release(
 
 @transaction.atomic
 def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str], by: Actor) -> int:
+    hold(cohort, assignment)
     releases, named = Release.objects.filter(essay__in=essays_of(cohort, assignment)), {*essay_ids}
     writers = releases.values_list("pk", "essay__learner")
     found = {pk: learner for pk, learner in writers if str(pk) in named}
@@ -65,3 +66,9 @@ def withdraw(cohort: Cohort, assignment: Assignment, essay_ids: Collection[str],
     count = Release.objects.filter(pk__in=found).delete()[0]
     results_changed(assignment.course, "essay", list(found.values()), assignment.pk)
     return count
+
+
+def hold(cohort: Cohort, assignment: Assignment) -> None:
+    """Make marks, scores, resubmissions, merges and a new term wait until the transaction ends."""
+    lock_course(cohort.course)
+    essays_of(cohort, assignment).lock()

@@ -48,6 +48,9 @@ def merge(kept: Learner, duplicate: Learner, account: int | None = None) -> Lear
     # Each was handed out for one row's work, and would now open both.
     personal_links(Learner.objects.filter(pk__in=[kept.pk, duplicate.pk])).revoke()
     registry.call(Hook.BEFORE_MERGE, kept, duplicate)
+    # Only now a full lock, so that no new row can point at it. The hook waits for marks being
+    # given, and they could not commit past this.
+    Learner.objects.select_for_update().get(pk=duplicate.pk)
     kept.groups.add(*duplicate.groups.all())
     duplicate.groups.clear()
     for dependents in dependents_of(duplicate):
@@ -66,7 +69,8 @@ def merge(kept: Learner, duplicate: Learner, account: int | None = None) -> Lear
 
 
 def _held(kept: Learner, duplicate: Learner) -> tuple[Learner, Learner]:
-    held = Learner.objects.select_for_update().order_by("pk").in_bulk([kept.pk, duplicate.pk])
+    rows = Learner.objects.select_for_update(no_key=True).order_by("pk")
+    held = rows.in_bulk([kept.pk, duplicate.pk])
     if len(held) < 2:
         raise ValidationError(GONE)
     return held[kept.pk], held[duplicate.pk]
