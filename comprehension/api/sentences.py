@@ -8,12 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
-from comprehension.api.base import as_conflict, checked
+from comprehension.api.base import checked
 from comprehension.api.serializers import check_wording, links_field, side_field
 from comprehension.models import Sentence
 from comprehension.models.texts import Doubt, Wording
 from comprehension.texts import correcting
-from lms.api.errors import Conflict
+from lms.api.errors import Conflict, as_conflict
 from lms.api.filters import Changes, IdFilter, StrictBooleanFilter
 from lms.api.scope import CourseView
 

@@ -8,13 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comprehension.api import examples
-from comprehension.api.base import as_conflict, checked
+from comprehension.api.base import checked
 from comprehension.api.new_texts import NewTextSerializer
 from comprehension.api.serializers import target_field
 from comprehension.models import Sentence, Text
 from comprehension.texts import review, shelf
 from comprehension.texts.registration import LINK_JOB
-from lms.api.errors import Conflict
+from lms.api.errors import Conflict, as_conflict
 from lms.api.examples import sent
 from lms.api.filters import Changes, StrictBooleanFilter
 from lms.api.jobs import JobSerializer, accepted

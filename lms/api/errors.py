@@ -1,6 +1,7 @@
 """Every error is `{"code": ..., "detail": ..., field: [why, ...], ...}`."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -22,6 +23,17 @@ class Conflict(exceptions.APIException):
 
     status_code = 409
     default_code = "conflict"
+
+
+@contextmanager
+def as_conflict(code: str) -> Iterator[None]:
+    """For an operation that takes no input, and so can refuse only for the state of things."""
+    try:
+        yield
+    except Archived:
+        raise
+    except ValidationError as refusal:
+        raise Conflict(" ".join(refusal.messages), code) from refusal
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

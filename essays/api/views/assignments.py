@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics
 from rest_framework.request import Request
@@ -11,7 +10,7 @@ from essays.api.serializers.assignments import AssignmentChangeSerializer, Assig
 from essays.api.views.base import EssaysView
 from essays.models import Assignment
 from essays.writing.assignments import delete_assignment
-from lms.api.errors import Conflict
+from lms.api.errors import as_conflict
 
 
 class Assignments(EssaysView):
@@ -39,8 +38,6 @@ class AssignmentDetail(Assignments, generics.RetrieveAPIView[Assignment]):
 
     @extend_schema(summary="Delete an assignment that has no essays, with any drafts")
     def delete(self, request: Request, **path: Any) -> Response:
-        try:
+        with as_conflict("has_essays"):
             delete_assignment(self.get_object())
-        except ValidationError as refusal:
-            raise Conflict(refusal.messages[0], "has_essays") from refusal
         return Response(status=204)

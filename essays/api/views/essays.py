@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 from rest_framework import generics
@@ -16,7 +15,7 @@ from essays.api.views.base import EssaysView
 from essays.models import Essay
 from essays.writing import reassigning
 from essays.writing.handing_in import Outcome, hand_in_again, versions_of
-from lms.api.errors import Conflict
+from lms.api.errors import as_conflict
 from lms.api.pagination import Slices
 
 
@@ -59,10 +58,8 @@ class EssayDetail(Essays, generics.RetrieveAPIView[Essay]):
     )
     def delete(self, request: Request, **path: Any) -> Response:
         essay = self.essay()
-        try:
+        with as_conflict("not_removable"):
             left = reassigning.remove(essay, reassigning.stamp_of(essay), self.key)
-        except ValidationError as refusal:
-            raise Conflict(refusal.messages[0], "not_removable") from refusal
         return self.stored(left) if left else Response(status=204)
 
 
