@@ -25,7 +25,9 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except ValidationError as refusal:
-        form.add_error(None, refusal)
+        # An operation may name a field that the form lacks.
+        for name, problems in refusal.update_error_dict({}).items():
+            form.add_error(name if name in form.fields else None, problems)
 
 
 @contextmanager

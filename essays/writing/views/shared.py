@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 
@@ -10,6 +9,7 @@ from essays.models.essays import EssayQuerySet
 from essays.writing.tasks import Task, tasks_of
 from lms.access import own_enrolment
 from lms.models import Course
+from lms.pages import refusals_shown_on
 
 
 def essays_in(course: Course) -> EssayQuerySet:
@@ -26,12 +26,8 @@ def own_task(request: HttpRequest, slug: str, assignment_slug: str) -> Task:
 def saves(form: Any) -> bool:
     """False if the form was not sent, or now holds the reasons for its refusal."""
     if form.is_valid():
-        try:
+        with refusals_shown_on(form):
             form.save()
-        except ValidationError as refusal:
-            # A model may name a field that the form lacks.
-            for name, problems in refusal.update_error_dict({}).items():
-                form.add_error(name if name in form.fields else None, problems)
     return form.is_valid()
 
 
