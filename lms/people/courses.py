@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import slugify
 
+from lms.archives import refuse_if_archived
 from lms.models import Course
 from lms.people.accounts import is_lms_account
 
@@ -56,6 +57,7 @@ def language_is_fixed(course: Course) -> bool:
 @transaction.atomic
 def change_course(course: Course, title: str, language: str, time_zone: str) -> None:
     stored = Course.objects.select_for_update().get(pk=course.pk)
+    refuse_if_archived(stored)
     if language != stored.language and language_is_fixed(course):
         raise ValidationError(
             {"language": "The language cannot change, because the course has texts in it."}
