@@ -1,39 +1,49 @@
 """The Celery app: `celery --app lms.celery worker`."""
 
 import logging
-import sqlite3
-from contextlib import closing
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
-from kombu import Queue
+from kombu import Connection, Queue
 
 from lms.cli import use_settings
 from lms.registry import QUEUES
 
 use_settings()
 _EMBEDDED = "sqla+sqlite:///"
+_TIMEOUT = 2  # Seconds.
+_SECONDS_OF_REST = 1
+_failed_at = -float("inf")
 
 app = Celery("lingauge", broker=settings.CELERY_BROKER_URL)
 app.conf.update(
     task_queues=[Queue(name, routing_key=name) for name in QUEUES],
     task_default_queue=QUEUES[-1],
     task_ignore_result=True,
-    # A request must not wait on a broker that is down. The sweep sends the job again.
+    # Nothing must wait on a broker that is down. The sweep sends the job again.
     task_publish_retry=False,
-    broker_connection_timeout=2,
+    broker_connection_timeout=_TIMEOUT,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # Moot, but it warns if unset.
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
 )
 if settings.CELERY_BROKER_URL.startswith(_EMBEDDED):
-    from kombu.transport.sqlalchemy import Transport
+    from lms.serving import embedded_broker
 
-    # As a transport option it would be passed on to SQLAlchemy, which refuses it.
-    Transport.polling_interval = 0.25
+    embedded_broker.configure(app, _TIMEOUT)
+elif settings.CELERY_BROKER_URL.startswith(("redis", "sentinel")):
+    app.conf.broker_transport_options = {
+        "socket_timeout": _TIMEOUT,
+        "socket_connect_timeout": _TIMEOUT,
+    }
 
 
 @signals.worker_ready.connect
@@ -52,18 +62,31 @@ def run_job(job_id: int) -> None:
 
 
 def send(job_id: int, queue: str) -> None:
-    with app.connection_for_write() as connection:
-        connection.ensure_connection(max_retries=0)
+    with _broker() as connection:
         run_job.apply_async([job_id], queue=queue, connection=connection)
 
 
-def tidy_embedded_broker() -> None:
-    """Create its tables, which workers would race to do, and drop what has been delivered."""
-    if not settings.CELERY_BROKER_URL.startswith(_EMBEDDED):
-        return
-    with app.connection_for_write() as connection:
-        for queue in app.conf.task_queues:
-            queue(connection.default_channel).declare()
-    path = settings.CELERY_BROKER_URL.removeprefix(_EMBEDDED)
-    with closing(sqlite3.connect(path, timeout=30)) as database, database:
-        database.execute("DELETE FROM kombu_message WHERE NOT visible")
+def waiting_in(queue: str) -> int:
+    """How many messages no worker has taken yet."""
+    with _broker() as connection:
+        return app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
+
+
+@contextmanager
+def _broker() -> Iterator[Connection]:
+    """After a failure it refuses for a moment, or a hundred jobs would each wait for a timeout."""
+    global _failed_at
+    if time.monotonic() - _failed_at < _SECONDS_OF_REST:
+        raise ConnectionError("It failed a moment ago.")
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            yield connection
+    except Exception:
+        _failed_at = time.monotonic()
+        raise
+
+
+def mend_embedded_broker() -> None:
+    if settings.CELERY_BROKER_URL.startswith(_EMBEDDED):
+        embedded_broker.mend(app, Path(settings.CELERY_BROKER_URL.removeprefix(_EMBEDDED)))

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -20,6 +21,9 @@ from django.utils.module_loading import import_string
 from lms import registry
 from lms.logs import describe, without_secrets
 from lms.models import Course, Job, Predictor
+from lms.processes import has_died, this_process
+from lms.reconnecting import OUTAGES, await_database, drop_dead_connection
+from lms.sending import announce, resend
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +33,8 @@ MAX_ATTEMPTS = 3
 RETRY_AFTER = timedelta(minutes=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 _SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_FOR_DATABASE = 60
+_WORK = ("kind", "predictor_id", "course_id", "part")  # What twins have in common.
 
 
 class Undone(NamedTuple):
@@ -70,7 +76,7 @@ def enqueue(
             defaults={"arguments": arguments, "created_by": by},
         )
         if created and send:
-            transaction.on_commit(partial(_send, job))
+            transaction.on_commit(partial(announce, job))
     return job
 
 
@@ -98,6 +104,7 @@ def run(job_id: int, watch: Report | None = None) -> bool:
         work: Work = import_string(registry.JOBS[job.kind].function)
         with _heartbeat(mine), _few_collections():
             store = work(job, _reporter(mine, watch))
+            await_database(_SECONDS_FOR_DATABASE)  # It may have restarted since the last query.
         with transaction.atomic():
             if not mine.update(state=Job.State.SUCCEEDED, progress=1, finished_at=timezone.now()):
                 raise _Superseded
@@ -112,6 +119,13 @@ def run(job_id: int, watch: Report | None = None) -> bool:
         _fail(mine, " ".join(refusal.messages))
     except OSError as error:  # A missing file or a failed download: the message says it all.
         _fail(mine, without_secrets(str(error)))
+    except OUTAGES as error:
+        logger.warning("%s lost the database in attempt %d: %s", job, job.attempt, describe(error))
+        await_database(_SECONDS_FOR_DATABASE)  # If this gives up, the heartbeat's silence tells.
+        if job.attempt < MAX_ATTEMPTS:
+            _abandon(mine)
+        else:
+            _fail(mine, f"The database failed it, in its last attempt. {describe(error)}")
     except KeyboardInterrupt:
         _fail(mine, "It was interrupted.")
         raise
@@ -119,11 +133,8 @@ def run(job_id: int, watch: Report | None = None) -> bool:
         logger.exception("%s met an error.", job)
         _fail(mine, describe(error))
     # Its twin could not be claimed while this one ran.
-    twins = Job.objects.filter(
-        kind=job.kind, predictor=job.predictor_id, course=job.course_id, part=job.part
-    )
-    for twin in twins.filter(state=Job.State.QUEUED):
-        _send(twin)
+    for twin in twins_of(job).filter(state=Job.State.QUEUED):
+        announce(twin)
     return True
 
 
@@ -140,7 +151,7 @@ def finish(
         seen.update(active)
         progress(1 - len(active) / len(seen))
         if not any(run(job_id) for job_id in sorted(active)):
-            _give_up_on_crashes()  # There may be no site running to sweep.
+            _notice_crashes()  # There may be no site running to sweep.
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         failed = list(wanted.filter(pk__in=seen, state=Job.State.FAILED))
         if fatal := next(filter(is_fatal, failed), None):
@@ -148,33 +159,51 @@ def finish(
     return failed
 
 
+def twins_of(job: Job) -> QuerySet[Job]:
+    """The jobs that do the same work. Only one of them runs at a time."""
+    return Job.objects.filter(**{name: getattr(job, name) for name in _WORK})
+
+
 def release() -> None:
     """Give up this process's job as it exits, so that nobody waits for its heartbeat to stop."""
-    long_ago = timezone.now() - 2 * STALE_AFTER
     for mine in list(_held):
-        mine.update(heartbeat_at=long_ago, sent_at=long_ago)
+        _abandon(mine)
 
 
-def sweep(patience: timedelta = STALE_AFTER) -> None:
+def sweep(messages_in: Callable[[str], int] = lambda queue: 0) -> None:
     """Send again the jobs whose message or worker was lost. Any host may do this at any time."""
-    _give_up_on_crashes()
-    for job in Job.objects.filter(_claimable(), sent_at__lt=timezone.now() - patience):
-        _send(job)
+    _notice_crashes()
+    blocked = set(Job.objects.filter(~abandoned(), state=Job.State.RUNNING).values_list(*_WORK))
+    waiting = Job.objects.filter(_claimable(), kind__in=registry.JOBS).only(
+        *_WORK, "sent_at", "stage"
+    )
+    resend(
+        [job for job in waiting.order_by("pk") if attrgetter(*_WORK)(job) not in blocked],
+        messages_in,
+    )
 
 
-def _give_up_on_crashes() -> None:
+def abandoned() -> Q:
+    return Q(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - STALE_AFTER)
+
+
+def _abandon(jobs: QuerySet[Job]) -> None:
+    long_ago = timezone.now() - 2 * STALE_AFTER
+    jobs.update(heartbeat_at=long_ago, sent_at=long_ago, worker="")
+
+
+def _notice_crashes() -> None:
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    for worker in filter(has_died, set(running.values_list("worker", flat=True))):
+        _abandon(running.filter(worker=worker))
     _fail(
-        Job.objects.filter(_abandoned(), attempt__gte=MAX_ATTEMPTS),
+        Job.objects.filter(abandoned(), attempt__gte=MAX_ATTEMPTS),
         f"Its worker stopped {MAX_ATTEMPTS} times before finishing. It may be short of memory.",
     )
 
 
-def _abandoned() -> Q:
-    return Q(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - STALE_AFTER)
-
-
 def _claimable() -> Q:
-    return Q(state=Job.State.QUEUED) | (_abandoned() & Q(attempt__lt=MAX_ATTEMPTS))
+    return Q(state=Job.State.QUEUED) | (abandoned() & Q(attempt__lt=MAX_ATTEMPTS))
 
 
 def _claim(job_id: int) -> Job | None:
@@ -184,24 +213,15 @@ def _claim(job_id: int) -> Job | None:
             claimed = Job.objects.filter(_claimable(), pk=job_id).update(
                 state=Job.State.RUNNING,
                 attempt=F("attempt") + 1,
+                stage="",
                 progress=0,
+                worker=this_process(),
                 started_at=now,
                 heartbeat_at=now,
             )
             return Job.objects.get(pk=job_id) if claimed else None
     except IntegrityError:  # Its twin is running.
         return None
-
-
-def _send(job: Job) -> None:
-    from lms.celery import send
-
-    try:
-        send(job.pk, registry.JOBS[job.kind].queue)
-    except Exception as error:  # Each broker has errors of its own.
-        logger.warning("%s waits, because the broker cannot be reached: %s", job, error)
-    else:
-        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
 
 
 def _fail(jobs: QuerySet[Job], cause: str) -> None:
@@ -234,8 +254,11 @@ def _reporter(mine: QuerySet[Job], watch: Report | None) -> Report:
             watch(stage, progress)
         if stage != last_stage or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
             last_stage, last_time = stage, time.monotonic()
-            if not mine.update(stage=stage, progress=progress):
-                raise _Superseded
+            try:
+                if not mine.update(stage=stage, progress=progress):
+                    raise _Superseded
+            except OUTAGES:  # A lost report is no reason to throw the work away.
+                drop_dead_connection()
 
     return report
 
@@ -258,7 +281,7 @@ def _heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
 
     def beat() -> None:
         while not stop.wait(HEARTBEAT.total_seconds()):
-            with suppress(DatabaseError):  # The next beat may get through.
+            with suppress(Error):  # The next beat may get through.
                 mine.update(heartbeat_at=timezone.now())
             connection.close()
 

@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from lms import training
 from lms.admin.base import RecordAdmin, subject_url
 from lms.models import Job
+from lms.waiting import why_waiting
 
 
 @admin.register(Job)
@@ -17,6 +18,7 @@ class JobAdmin(RecordAdmin):
     def panels(self, request: HttpRequest, obj: Job) -> list[str]:
         context = {
             "job": obj,
+            "why_waiting": why_waiting(obj),
             "figures": obj.version and training.figures_of(obj.version),
             "subject_url": subject_url(obj.subject),
         }

@@ -33,6 +33,8 @@ def copy_rows(
                 raise ValidationError(f"A {name} does not fit this database: {error}") from error
         for statement in target.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+        if target.vendor == "postgresql":  # Until it has counted, it plans as if for empty tables.
+            cursor.execute(f"ANALYZE {', '.join(map(target.ops.quote_name, tables))}")
 
 
 def _copy_table(

@@ -45,6 +45,7 @@ class Job(Tracked):
     sent_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
+    worker = models.CharField(max_length=100, blank=True)  # As `lms.processes` names it.
     finished_at = models.DateTimeField(null=True)
 
     objects = TrackedQuerySet.as_manager()

@@ -26,6 +26,8 @@ class Predictor(models.Model):
     live = models.ForeignKey("ModelVersion", null=True, on_delete=models.RESTRICT, related_name="+")
     # Why a worker could not load the live version, so that pages can say so without loading it.
     fault = models.TextField(blank=True)
+    # For staff, while an earlier version stands in for one whose file is damaged.
+    notice = models.TextField(blank=True)
     # A training run during which this rises has read someone who is now erased.
     erasures = models.PositiveIntegerField(default=0)
     # The highest number of a version that has been deleted. No number is given twice.

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from lms import jobs, registry, training
+from lms import jobs, registry, sending, training
 from lms.models import Course, Job, Predictor
 from lms.models.erasures import DoomedVersion
 from lms.personal_data.registration import ERASE_JOB
@@ -25,7 +25,7 @@ QUIET = timedelta(seconds=5)
 def request(course: Course, predictors: Iterable[Predictor]) -> Job:
     job = jobs.enqueue(ERASE_JOB, course, send=False)
     job.arguments = {"models": sorted({*_model_ids(job), *(each.pk for each in predictors)})}
-    job.sent_at = timezone.now() - jobs.STALE_AFTER + QUIET  # The sweep sends it when it is stale.
+    job.sent_at = timezone.now() - sending.PATIENCE + QUIET  # The sweep then sends it.
     job.save(update_fields=["arguments", "sent_at"])
     return job
 

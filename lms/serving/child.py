@@ -1,6 +1,5 @@
 """One process of `serve`: `web LISTENER [READY]`, which are descriptors, or `worker NAME`."""
 
-import gc
 import logging
 import os
 import signal
@@ -8,11 +7,13 @@ import sys
 import threading
 import time
 import warnings
+from pathlib import Path
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
 from lms.cli import use_settings
+from lms.serving.collector import settle_collector
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class _WebServer(BaseApplication):
             registry.call(registry.Hook.WARM_UP)
         except OSError as error:  # The rest of the site works, and first use tries again.
             logger.warning("%s", error)
-        gc.freeze()  # Full collections would walk the word lists, and stall a request each time.
+        settle_collector()
         return application
 
     def _tell_ready(self, arbiter: object) -> None:
@@ -59,12 +60,29 @@ class _WebServer(BaseApplication):
                 pipe.write(b"1")
 
 
+def _yield_to_pages() -> None:
+    """Jobs can keep every core busy for minutes, and pages come first."""
+    niceness = os.nice(int(os.environ.get("LINGAUGE_WORKER_NICENESS") or 10))
+    if os.getsid(0) != os.getpid():
+        return
+    # Linux may share the cores among sessions first, and each child is one.
+    for _ in range(10):
+        try:
+            Path("/proc/self/autogroup").write_text(str(niceness))
+        except BlockingIOError:  # It takes one such change in a tenth of a second.
+            time.sleep(0.15)
+        except OSError:
+            return
+        else:
+            return
+
+
 def _work(name: str) -> None:
     from lms.celery import app
     from lms.registry import WORKERS
 
-    if name == "training":
-        os.nice(10)  # It can keep every core busy for minutes, and pages come first.
+    if name != "lms":
+        _yield_to_pages()
     queues = ",".join(WORKERS[name])
     # The solo pool forks nothing: a fork after OpenMP has run would hang.
     options = ["--pool=solo", f"--queues={queues}", f"--hostname={name}@%h", "--loglevel=WARNING"]

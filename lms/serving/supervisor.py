@@ -8,17 +8,19 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from datetime import timedelta
+from dataclasses import dataclass
 from typing import Self
 
 from django.conf import settings
 from django.db import close_old_connections
 
 from lms import jobs, registry
+from lms.reconnecting import OUTAGES
 
 logger = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_SWEEPS = 10
+_SECONDS_BETWEEN_SWEEPS = 2
+_SECONDS_BETWEEN_HOOKS = 10
 _SECONDS_BETWEEN_RESTARTS = 2
 
 
@@ -51,13 +53,60 @@ class _Child:
             self.start()
 
 
+@dataclass
+class _Chore:
+    """One that fails holds up neither the others nor the site."""
+
+    name: str
+    do: Callable[[], object]
+    seconds_between: float
+    due: float = -float("inf")
+    is_failing: bool = False
+
+    def do_if_due(self) -> None:
+        if time.monotonic() < self.due:
+            return
+        try:
+            close_old_connections()
+            self.do()
+        except Exception as error:
+            if not self.is_failing:  # An outage is logged once, however long it lasts.
+                logger.exception("Could not %s.", self.name)
+            self.is_failing = True
+            pause = _SECONDS_BETWEEN_HOOKS if isinstance(error, OUTAGES) else self.seconds_between
+            self.due = time.monotonic() + min(pause, self.seconds_between)
+        else:
+            self.is_failing, self.due = False, time.monotonic() + self.seconds_between
+
+
+def _mend_broker() -> None:
+    from lms.celery import mend_embedded_broker
+
+    mend_embedded_broker()
+
+
+def _sweep_jobs() -> None:
+    from lms.celery import waiting_in
+
+    jobs.sweep(waiting_in)
+
+
+def _hook(hook: registry.Hook) -> Callable[[], object]:
+    return lambda: registry.call(hook)
+
+
 class Site:
     """An interrupt ends the `with` block quietly, and the children with it."""
 
     def __init__(self) -> None:
         self._children: list[_Child] = []
         self._sockets = ExitStack()
-        self._last_sweep = self._last_catch_up = -float("inf")
+        self._chores = [
+            _Chore("mend the broker", _mend_broker, _SECONDS_BETWEEN_SWEEPS),
+            _Chore("sweep the jobs", _sweep_jobs, _SECONDS_BETWEEN_SWEEPS),
+            _Chore("queue what is due", _hook(registry.Hook.SWEEP), _SECONDS_BETWEEN_HOOKS),
+            _Chore("catch up", _hook(registry.Hook.CATCH_UP), jobs.RETRY_AFTER.total_seconds()),
+        ]
 
     def listen(self, host: str, port: int) -> None:
         self.url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -81,7 +130,7 @@ class Site:
         return kind is KeyboardInterrupt
 
     def start_workers(self) -> None:
-        self._sweep(patience=timedelta(0))  # Workers that stopped may have taken messages along.
+        self._do_chores()
         self._children += [_Child("worker", name) for name in registry.WORKERS]
 
     def start_web(self) -> None:
@@ -99,21 +148,9 @@ class Site:
         while not until():
             for child in self._children:
                 child.revive()
-            if time.monotonic() - self._last_sweep > _SECONDS_BETWEEN_SWEEPS:
-                self._sweep()
+            self._do_chores()
             time.sleep(0.25)
 
-    def _sweep(self, patience: timedelta = jobs.STALE_AFTER) -> None:
-        from lms.celery import tidy_embedded_broker
-
-        self._last_sweep = time.monotonic()
-        try:
-            close_old_connections()
-            tidy_embedded_broker()
-            jobs.sweep(patience)
-            registry.call(registry.Hook.SWEEP)
-            if self._last_sweep - self._last_catch_up > jobs.RETRY_AFTER.total_seconds():
-                self._last_catch_up = self._last_sweep
-                registry.call(registry.Hook.CATCH_UP)
-        except Exception:  # A database that is down must not take the site with it.
-            logger.exception("Could not sweep the jobs.")
+    def _do_chores(self) -> None:
+        for chore in self._chores:
+            chore.do_if_due()

@@ -1,11 +1,16 @@
+import subprocess
+import threading
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import OperationalError
 from django.utils import timezone
 
-from lms import jobs, registry
+from lms import jobs, registry, sending
 from lms.models import Course, Job, Predictor
+from lms.processes import this_process
+from lms.waiting import why_waiting
 
 LONG_AGO = timezone.now() - 2 * jobs.STALE_AFTER
 JUST_NOW = timezone.now() + timedelta(days=1)  # However long the tests take.
@@ -95,7 +100,7 @@ def test_a_failure_records_its_cause(job, error, cause):
 @pytest.mark.parametrize(
     ("fields", "is_sent", "state"),
     [
-        ({}, False, "queued"),
+        ({"sent_at": JUST_NOW}, False, "queued"),
         ({"sent_at": LONG_AGO}, True, "queued"),
         ({"sent_at": LONG_AGO, "state": "running", "heartbeat_at": JUST_NOW}, False, "running"),
         ({"sent_at": LONG_AGO, "state": "running", "heartbeat_at": LONG_AGO}, True, "running"),
@@ -116,3 +121,57 @@ def test_a_broker_that_is_down_loses_nothing(job, monkeypatch):
     Job.objects.update(sent_at=LONG_AGO)
     jobs.sweep()
     assert Job.objects.filter(state="queued", sent_at=LONG_AGO).exists()
+    assert "The broker cannot be reached" in why_waiting(Job.objects.get())
+    monkeypatch.setattr("lms.celery.send", lambda job_id, queue: None)
+    jobs.sweep()
+    assert why_waiting(Job.objects.get()) == ""
+
+
+def test_a_job_that_waits_long_has_one_message(job, sent):
+    for _ in range(3):
+        Job.objects.update(sent_at=LONG_AGO)
+        jobs.sweep(messages_in=lambda queue: len(sent))
+    assert sent == [job.pk]
+
+
+def test_a_job_that_waits_for_its_twin_says_so_and_is_not_sent(job, sent):
+    Job.objects.update(state="running", heartbeat_at=JUST_NOW)
+    twin = jobs.enqueue("rename", job.predictor)
+    Job.objects.update(sent_at=LONG_AGO)
+    jobs.sweep()
+    assert sent == []
+    assert f"Waiting for job {job.pk} to end" in why_waiting(twin)
+
+
+def test_a_worker_that_dies_on_this_host_is_missed_at_once(job, sent):
+    with subprocess.Popen(["true"]) as ended:
+        here = this_process().rpartition(" ")[0]
+    for worker in (this_process(), f"another-host {ended.pid}", f"{here} {ended.pid}"):
+        assert sent == []
+        Job.objects.update(state="running", heartbeat_at=JUST_NOW, worker=worker)
+        jobs.sweep()
+    assert sent == [job.pk]
+    assert "It will run again" in why_waiting(job)
+
+
+@pytest.mark.parametrize(("outages", "outcome"), [(2, ("succeeded", 1)), (3, ("failed", 0))])
+def test_a_job_that_loses_the_database_runs_again_but_not_for_ever(job, outages, outcome):
+    def lose():
+        raise OperationalError("server closed the connection")
+
+    during_work.extend([lose] * outages)
+    while jobs.run(job.pk):
+        job.refresh_from_db()
+    assert (job.state, times_stored()) == outcome
+    assert ("server closed" in job.error) == (job.state == "failed")
+
+
+def test_a_web_process_does_not_wait_for_the_broker(job, monkeypatch):
+    answered, seen = threading.Event(), []
+    monkeypatch.setattr("lms.celery.send", lambda *_: seen.append(answered.wait(10)))
+    monkeypatch.setattr(sending, "_courier", None)
+    sending.never_wait()
+    sending.announce(job)
+    answered.set()
+    sending._courier.shutdown()
+    assert seen == [True]
