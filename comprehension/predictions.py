@@ -28,6 +28,7 @@ from language.lexicon import bare
 from language.masked_lm import Gapped
 from lms import model_files
 from lms.models import Course, Learner, ModelVersion
+from lms.training import fall_back
 
 GUESSES_SHOWN = 5
 UNTRAINED = "No model has been trained for this course yet."
@@ -120,13 +121,26 @@ def chances(
     return results
 
 
+def live_version(course: Course) -> ModelVersion | None:
+    """The last good version takes over from a damaged one. Raises if none can."""
+    return _loading(ModelVersion.objects.live_for(course, KIND))
+
+
 def usable_version(course: Course) -> ModelVersion | None:
-    """For learners' pages, which go on with the untrained model if the live one is damaged."""
-    if version := ModelVersion.objects.defer("findings").live_for(course, KIND):
-        with suppress(model_files.UnusableModel):
-            load_model(version)
-            return version
+    """For learners' pages, which go on with the untrained model if no version can be used."""
+    with suppress(model_files.UnusableModel):
+        return _loading(ModelVersion.objects.defer("findings").live_for(course, KIND))
     return None
+
+
+def _loading(live: ModelVersion | None) -> ModelVersion | None:
+    try:
+        if live:
+            load_model(live)
+    except model_files.UnusableModel as problem:
+        if not (live and (live := fall_back(live, problem))):
+            raise
+    return live
 
 
 def why_little_evidence(version: ModelVersion | None, learner: Learner) -> str:

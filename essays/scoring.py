@@ -20,7 +20,7 @@ from essays.models import Assignment, Essay, Scale, Score, StoredAppraisal
 from essays.queueing import batch_of
 from lms import jobs, model_files
 from lms.models import Job, ModelVersion, Predictor
-from lms.training import fingerprint, why_unusable
+from lms.training import fall_back, fingerprint, why_unusable
 
 # Every mark appraises its class again, so that must not read all of a large scale.
 _MOST_FROM_ELSEWHERE = 60
@@ -85,6 +85,9 @@ def _live_model(predictor: Predictor) -> tuple[EssayModel | None, str]:
     try:
         return model_files.load(predictor.live, EssayModel.from_stored), ""
     except model_files.UnusableModel as problem:
+        if fall_back(predictor.live, problem):
+            predictor.refresh_from_db()
+            return _live_model(predictor)
         return None, str(problem)
 
 

@@ -21,6 +21,10 @@ class UnusableModel(RuntimeError):
     """The stored file is damaged, or this release cannot read it."""
 
 
+class DamagedModel(UnusableModel):
+    """The file is not what was stored, so no host and no release will read it."""
+
+
 class StoredModel(NamedTuple):
     settings: dict[str, Any]
     arrays: dict[str, np.ndarray]
@@ -38,9 +42,10 @@ def checksum(data: bytes) -> str:
 
 
 def load(version: ModelVersion, from_stored: Reader[Model]) -> Model:
-    data = bytes(ModelFile.objects.get(version=version).data)
+    found = ModelFile.objects.filter(version=version).values_list("data", flat=True).first()
+    data = bytes(found) if isinstance(found, bytes | memoryview) else b""  # SQLite stores anything.
     if checksum(data) != version.checksum:
-        raise UnusableModel(f"The file of “{version}” is damaged. Roll back or retrain.")
+        raise DamagedModel(f"The file of “{version}” is damaged. Roll back or retrain.")
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         arrays = dict(archive)
     try:

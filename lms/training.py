@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
@@ -18,6 +19,8 @@ from lms.figures import Breakdown, Figures, Metric, describe
 from lms.model_files import StoredModel
 from lms.models import Job, ModelFile, ModelVersion, Predictor
 from lms.models.erasures import DoomedVersion
+
+logger = logging.getLogger(__name__)
 
 SIGNIFICANCE = 0.05
 FEWEST_COMPARISONS = 5
@@ -108,6 +111,28 @@ def delete_versions(predictor: Predictor, versions: QuerySet[ModelVersion]) -> N
     predictor.versions.filter(pk__in=numbers).only("pk").delete()
 
 
+def fall_back(damaged: ModelVersion, problem: model_files.UnusableModel) -> ModelVersion | None:
+    """Make the last good version live in place of this one, if there is one, and tell staff."""
+    if not isinstance(problem, model_files.DamagedModel):
+        return None  # This host's settings or release may be at fault, and other hosts content.
+    earlier = damaged.predictor.versions.filter(number__lt=damaged.number, held_back="", doom=None)
+    if (good := next((each for each in earlier if not why_unusable(each)), None)) is None:
+        return None
+    with transaction.atomic():
+        predictor = _locked(damaged.predictor)
+        # Another process may have got here first, or an erasure may have doomed the good one.
+        if predictor.live_id == damaged.pk:
+            if not earlier.contains(good):
+                return None
+            notice = (
+                f"The file of version {damaged.number} is damaged, so version {good.number} has "
+                "taken its place. Retrain to learn from the latest work again."
+            )
+            _point_at(predictor, good, notice)
+            logger.error("Model %s: %s", predictor.pk, notice)
+        return predictor.live
+
+
 def train(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
     predictor = job.model  # Read before the data, for its count of erasures.
     trainer = trainer_for(predictor.kind)
@@ -193,9 +218,9 @@ def _locked(predictor: Predictor) -> Predictor:
     return Predictor.objects.select_for_update(no_key=True).get(pk=predictor.pk)
 
 
-def _point_at(predictor: Predictor, version: ModelVersion | None) -> None:
-    predictor.live, predictor.fault = version, ""
-    predictor.save(update_fields=["live", "fault"])
+def _point_at(predictor: Predictor, version: ModelVersion | None, notice: str = "") -> None:
+    predictor.live, predictor.fault, predictor.notice = version, "", notice
+    predictor.save(update_fields=["live", "fault", "notice"])
     trainer_for(predictor.kind).went_live(predictor.subject)
 
 

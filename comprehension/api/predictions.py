@@ -16,14 +16,12 @@ from comprehension.api.serializers import (
     links_field,
     side_field,
 )
-from comprehension.apps import KIND
 from comprehension.engine.tokens import tokenise
 from comprehension.models import Sentence
-from comprehension.predictions import predict, why_little_evidence
+from comprehension.predictions import live_version, predict, why_little_evidence
 from comprehension.strategies import Strategies
 from lms.api.filters import LARGEST_ID
 from lms.api.pagination import Pages
-from lms.models import ModelVersion
 
 
 class LikelyGuessSerializer(serializers.Serializer[Any]):
@@ -133,7 +131,7 @@ class Predictions(LearnerView):
             page = pages.paginate_queryset(sentences, request) or []
             next_page = pages.get_next_link()
 
-        version = ModelVersion.objects.live_for(self.course, KIND)
+        version = live_version(self.course)
         strategies = Strategies(self.course, version) if version else None
         group = strategies.group_of(learner) if strategies else None
         note = why_little_evidence(version, learner)
@@ -160,7 +158,7 @@ class Predictions(LearnerView):
         if sentence.english and not sentence.links:
             links = links_of(self.course, sentence.foreign, sentence.english)
             sentence.links, sentence.awaits_links = links or "", links is None
-        version = ModelVersion.objects.live_for(self.course, KIND)
+        version = live_version(self.course)
         [prediction] = predict(version, learner, [sentence])
         note = why_little_evidence(version, learner)
         answer = vars(prediction) | {"little_evidence": bool(note), "note": note}

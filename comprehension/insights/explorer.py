@@ -11,6 +11,7 @@ from comprehension.models import Sentence
 from comprehension.predictions import predict, why_little_evidence
 from lms.model_files import UnusableModel
 from lms.models import Learner, ModelVersion
+from lms.training import fall_back
 
 _SENTENCES_OFFERED = 200
 _LONGEST_SEARCH = 100
@@ -44,6 +45,8 @@ def explore(learner: Learner, version: ModelVersion | None, query: QueryDict) ->
     try:
         [prediction] = predict(version, learner, [chosen])
     except UnusableModel as damage:
+        if version and (good := fall_back(version, damage)):
+            return explore(learner, good, query)
         return context | {"problem": damage}
     words = {word.token: word for word in prediction.words}
     tokens = [(text, words.get(token)) for token, text in enumerate(chosen.bitext.foreign)]
