@@ -1,6 +1,7 @@
 """The folder that holds downloaded and derived resources."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,8 @@ def cached_folder(name: str, build: Callable[[Path], None]) -> Path:
     # The lock stops two workers building at once. The rename hides a build that broke off.
     with FileLock(folder.parent / f"{name}.lock"):
         if not folder.exists():
+            for leftover in folder.parent.glob(f"{name}.partial-*"):  # Its builder was killed.
+                shutil.rmtree(leftover, ignore_errors=True)
             with TemporaryDirectory(dir=folder.parent, prefix=f"{name}.partial-") as scratch:
                 unfinished = Path(scratch) / name
                 unfinished.mkdir()
