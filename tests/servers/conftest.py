@@ -5,6 +5,14 @@ import pytest
 from tests.servers.services import running_postgres, running_redis
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _workers_get_their_share():
+    """They would give way to every other test that is running, and take ten times as long."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LINGAUGE_WORKER_NICENESS", "0")
+        yield
+
+
 @pytest.fixture
 def page(new_page):
     return new_page()

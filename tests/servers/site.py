@@ -15,11 +15,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(condition, seconds=300):
+def wait_for(condition, seconds=300, pause=0.2):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "Gave up waiting."
-        time.sleep(0.2)
+        time.sleep(pause)
     return result
 
 
@@ -39,9 +39,10 @@ class Installation:
         )
 
     @contextmanager
-    def serving(self, command):
+    def serving(self, command, *options):
         log = self.home / "log"
-        line = [*self._line, command, f"--port={self.port}"]
+        line = [*self._line, command, f"--port={self.port}", *options]
+        self.home.mkdir(exist_ok=True)
         with (
             log.open("w") as output,
             subprocess.Popen(line, env=self._environment, stdout=output, stderr=output) as process,

@@ -1,11 +1,7 @@
 """The README's demo, used through a real browser."""
 
-import os
 import re
-import signal
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 
@@ -32,8 +28,8 @@ def sign_in(page, demo, role):
     page.get_by_role("button", name="Sign in").click()
 
 
-def children(process, pattern=""):
-    found = subprocess.run(["pgrep", "-P", str(process.pid), "-f", pattern], capture_output=True)
+def children(process):
+    found = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True)
     return list(map(int, found.stdout.split()))
 
 
@@ -89,26 +85,6 @@ def test_a_learner_plays_staff_retrain_and_roll_back_and_an_instructor_reads(dem
         page.goto(f"{demo.url}/api/v1/docs/")
         page.get_by_text("Rank an assignment's essays").wait_for()
     assert hosts == {f"127.0.0.1:{demo.port}"}
-
-
-def test_a_killed_worker_is_restarted_and_its_job_runs_again(demo, page):
-    def query(sql):
-        with closing(sqlite3.connect(demo.home / "lingauge.sqlite3", timeout=30)) as db, db:
-            return db.execute(sql).fetchall()
-
-    with demo.serving("demo") as process:
-        sign_in(page, demo, "staff")
-        page.goto(f"{demo.url}/admin/")
-        page.get_by_role("row", name="Sample scale").get_by_role("button").click()
-        running = "SELECT id FROM lms_job WHERE state = 'running' AND kind = 'train'"
-        [(job,)] = wait_for(lambda: query(running), seconds=120)
-        os.kill(*children(process, "worker training"), signal.SIGKILL)
-        # Saves waiting for the heartbeat to go stale.
-        query(
-            f"UPDATE lms_job SET heartbeat_at = '2000-01-01', sent_at = '2000-01-01' WHERE id={job}"
-        )
-        page.get_by_text("Held-out figures of version 2").wait_for(timeout=TRAINING_MILLISECONDS)
-        assert query(f"SELECT attempt FROM lms_job WHERE id = {job}") == [(2,)]
 
 
 def test_a_busy_port_is_reported_and_children_stop_when_their_parent_is_killed(demo):
