@@ -5,12 +5,11 @@ their share of each message once. Only the likely ones take part in belief propa
 """
 
 import numpy as np
-from scipy import sparse
 
 from comprehension.engine.batch import Batch
 from comprehension.engine.propagation import (
-    SMALLEST_MESSAGE,
     Graph,
+    messages_from,
     potentials_less_one,
     propagate,
     send_to_all_words,
@@ -33,7 +32,8 @@ def marginals(batch: Batch, scores: np.ndarray, pair_weights: np.ndarray) -> np.
     likely = chances >= LIKELY
     _hear_the_unlikely(batch, chances, likely, excess)
     # A last cell, with no word, holds all that a slot's shortlist leaves out.
-    slots, words = np.nonzero(np.pad(likely, ((0, 0), (0, 1)), constant_values=True))
+    cells = np.flatnonzero(np.pad(likely, ((0, 0), (0, 1)), constant_values=True))
+    slots, words = np.divmod(cells, chances.shape[1] + 1)
     starts = np.searchsorted(slots, np.arange(len(chances) + 1))
     beliefs = chances[slots, words.clip(max=chances.shape[1] - 1)].astype(float)
     beliefs[starts[1:] - 1] = 0
@@ -50,17 +50,23 @@ def _hear_the_unlikely(
 ) -> None:
     table = batch.vocabulary.pairs
     size = table.words
-    potentials = sparse.csr_array((excess, table.others, table.starts), (3 * size, size))
-    unlikely = np.where(likely, 0, chances)[:, :size]
+    # Words by slots, so that each entry of the table serves all the slots at once.
+    unlikely = np.ascontiguousarray(np.where(likely, 0, chances)[:, :size].T)
     offsets = batch.positions[:, None] - batch.positions
     together = (batch.puzzle_of[:, None] == batch.puzzle_of) & ~np.eye(len(chances), dtype=bool)
-    heard = np.zeros_like(unlikely)
-    for side, hears in ((APART, abs(offsets) != 1), (AFTER, offsets == 1), (BEFORE, offsets == -1)):
-        sent = unlikely @ potentials[side * size : (side + 1) * size]
-        heard += (together & hears).astype(np.float32) @ np.log(
-            (sent + 1).clip(min=SMALLEST_MESSAGE)
+    apart = messages_from(unlikely, np.arange(len(chances)), table, excess, APART)
+    heard = (together & (abs(offsets) != 1)).astype(np.float32) @ np.log(apart, out=apart).T
+    after, before = (
+        messages_from(unlikely, np.where(hears.any(1), hears.argmax(1), -1), table, excess, side)
+        for side, hears in (
+            (AFTER, together & (offsets == 1)),
+            (BEFORE, together & (offsets == -1)),
         )
+    )
+    after *= before
+    heard += np.log(after, out=after).T
     peak = heard.max(axis=1, keepdims=True).clip(min=0)
-    chances[:, :size] *= np.exp((heard - peak).clip(min=-60))
+    heard -= peak
+    chances[:, :size] *= np.exp(np.maximum(heard, -60, out=heard), out=heard)
     chances[:, size:] *= np.exp(-peak.clip(max=60))
     normalised(chances)

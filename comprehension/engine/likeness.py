@@ -1,7 +1,7 @@
 """A list of English words, laid out for comparing foreign words with all of them at once."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial, wraps
 
 import numpy as np
 from rapidfuzz import process
@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy import sparse
 
 from comprehension.engine.alignment import align
+from comprehension.engine.recent_rows import Key, RecentRows
 from language.lexicon import DICTIONARY_SIZE, dictionary, in_english_letters, looks_inflected
 from language.phonemes import LIKENESS, phoneme_numbers
 from language.vectors import unit_vectors
@@ -16,6 +17,21 @@ from language.vectors import unit_vectors
 _MOST_PHONEMES = 20
 # Words of about one length are aligned together, side by side.
 _WORDS_PER_BLOCK = 256
+# Fewer candidates are soon measured, and are usually made for one prediction.
+_WORTH_REMEMBERING = 1_000
+_RECENT = RecentRows(most_bytes=64 * 2**20)  # About 600 foreign words.
+
+_Measure = Callable[["Candidates", Sequence[Key]], np.ndarray]
+
+
+def _remembered(measure: _Measure[Key]) -> _Measure[Key]:
+    @wraps(measure)
+    def table(words: "Candidates", keys: Sequence[Key]) -> np.ndarray:
+        if len(words) < _WORTH_REMEMBERING or not keys:
+            return measure(words, keys)
+        return _RECENT.table((words.identity, measure), keys, partial(measure, words))
+
+    return table
 
 
 class Candidates:
@@ -23,16 +39,20 @@ class Candidates:
 
     def __init__(self, spellings: Sequence[str], sounds: Sequence[str]) -> None:
         self.spellings, self.sounds = list(spellings), list(sounds)
+        self.identity = object()  # It may outlive these, and keeps none of their tables alive.
 
     def __len__(self) -> int:
         return len(self.spellings)
 
+    @_remembered
     def spelt_like(self, spellings: Sequence[str]) -> np.ndarray:
         return _levenshtein_likeness(spellings, self.spellings)
 
+    @_remembered
     def sounding_like(self, sounds: Sequence[str]) -> np.ndarray:
         return _levenshtein_likeness(sounds, self.sounds)
 
+    @_remembered
     def shared_trigrams(self, spellings: Sequence[str]) -> np.ndarray:
         """Dice's coefficient over runs of three letters, the two ends of a word included."""
         ids, holders, sizes = self._trigram_index
@@ -44,6 +64,7 @@ class Candidates:
             row /= sizes + max(len(trigrams), 1)
         return table
 
+    @_remembered
     def aligned_sounds(self, sounds: Sequence[str]) -> np.ndarray:
         """The best alignment's score, in which like phonemes count and loose ends cost little."""
         table = np.zeros((len(sounds), len(self)), dtype=np.float32)
@@ -63,6 +84,14 @@ class Candidates:
 
     def cosines(self, directions: np.ndarray) -> np.ndarray:
         return directions @ self.vectors.T
+
+    @_remembered
+    def meaning_like(self, meanings: Sequence[tuple[str, ...]]) -> np.ndarray:
+        """The cosine with the mean direction of each meaning's words."""
+        directions = np.array([unit_vectors(words).sum(axis=0) for words in meanings])
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(min=1e-9)
+        # One at a time: a product of matrices rounds a row by which others come with it.
+        return np.array([self.vectors @ direction for direction in directions])
 
     @cached_property
     def vectors(self) -> np.ndarray:

@@ -215,3 +215,25 @@ def send_to_all_words(
             message[word] = 0
         for word in range(len(own)):
             own[word] *= np.float32(1) / total
+
+
+@compiled
+def messages_from(
+    chances: np.ndarray, senders: np.ndarray, table: PairTable, excess: np.ndarray, side: int
+) -> np.ndarray:
+    """What each of the slots `senders` tells one on that side of it. Slot -1 tells it nothing.
+
+    `chances` is words by slots, and the result words by senders.
+    """
+    messages = np.ones((table.words, len(senders)), np.float32)
+    sent = np.zeros(len(senders), np.float32)
+    for word in range(table.words):
+        for column in range(len(senders)):
+            if senders[column] >= 0:
+                sent[column] = chances[word, senders[column]]
+        row = side * table.words + word
+        for entry in range(table.starts[row], table.starts[row + 1]):
+            other, weight = table.others[entry], excess[entry]
+            for column in range(len(senders)):
+                messages[other, column] += weight * sent[column]
+    return np.maximum(messages, np.float32(SMALLEST_MESSAGE), messages)

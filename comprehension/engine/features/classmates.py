@@ -20,7 +20,8 @@ def very_popular(batch: Batch) -> np.ndarray:
 
 
 def popular_reference(batch: Batch) -> Marks:
-    return batch.times(batch.references, lambda batch: np.log1p(batch.popularity))
+    slots, words, _ = batch.references
+    return batch.references.valued(np.log1p(batch.popularity[batch.row_of[slots], words]))
 
 
 def class_taste(batch: Batch) -> np.ndarray:

@@ -7,14 +7,12 @@ from comprehension.engine.features.kinds import MarkFeature, WordFeature
 from comprehension.engine.features.likeness import orthographic, pronunciation
 from comprehension.engine.normalisation import COPY
 from comprehension.engine.vocabulary import OTHER
-from language.vectors import unit_vectors
 
 
 def meaning(batch: Batch) -> np.ndarray:
     """Cosine with the reference, for the words that are not the reference."""
-    directions = np.array([unit_vectors(w.meaning).sum(axis=0) for w in batch.foreign_words])
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True).clip(min=1e-9)
-    table = batch.vocabulary.table(lambda words: words.cosines(directions))
+    meanings = [word.meaning for word in batch.foreign_words]
+    table = batch.vocabulary.table(lambda words: words.meaning_like(meanings))
     return batch.apart_from_references(table)
 
 
