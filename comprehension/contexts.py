@@ -6,9 +6,11 @@ commands load the model: a web process asks for a reading, and does without it m
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 
 from comprehension.apps import CONTEXT_JOB, KIND
@@ -18,14 +20,15 @@ from comprehension.models import ContextReading
 from language.masked_lm import Gapped, cache_key, fill_gaps, fillers_from
 from lms import jobs
 from lms.home import write_whole
-from lms.models import Course, Job, Predictor
+from lms.models import Course, Job, ModelVersion, Predictor
+from lms.queries import prepared
 
 STAGE = "Reading sentences with the language model"
 # Play asks for a reading every few seconds. A job for each would bury the list of jobs.
 _FEWEST_PER_JOB = 100
 # Essays wait for the same worker.
 _MOST_PER_JOB = 400
-_KEYS_PER_QUERY = 2_000
+_KEYS_PER_QUERY = 1_000
 
 Fillers = dict[Gapped, np.ndarray]
 Progress = Callable[[float], None]
@@ -34,15 +37,22 @@ Progress = Callable[[float], None]
 def stored_fillers(course: Course, sentences: Iterable[Gapped]) -> Fillers:
     """For those of the sentences that have been read."""
     by_key = {cache_key(sentence): sentence for sentence in set(sentences) if sentence}
-    read = course.context_readings.filter(fillers__isnull=False).values_list("key", "fillers")
     found, keys = {}, iter(by_key)
     while some := list(islice(keys, _KEYS_PER_QUERY)):
-        for key, data in read.filter(key__in=some):
+        for key, data in _read(course.pk, some):
             if (fillers := fillers_from(bytes(data or b""), by_key[key])) is None:
                 course.context_readings.filter(key=key).update(fillers=None)  # It is damaged.
             else:
                 found[by_key[key]] = fillers
     return found
+
+
+def note_for_reading(course: Course, sentence: Gapped) -> None:
+    """It waits until there are enough for a job, or until training needs it."""
+    if sentence and not _is_known(course.pk, cache_key(sentence)):
+        ContextReading.objects.bulk_create([_reading(course, sentence)], ignore_conflicts=True)
+        # Afterwards, or each round would keep the job's row locked, and wait for the one before.
+        transaction.on_commit(lambda: _read_if_many_wait(course), robust=True)
 
 
 def request_readings(course: Course, sentences: Iterable[Gapped], *, at_once: bool) -> None:
@@ -52,10 +62,23 @@ def request_readings(course: Course, sentences: Iterable[Gapped], *, at_once: bo
     if not rows:
         return
     ContextReading.objects.bulk_create(rows, ignore_conflicts=True)
-    if _waiting(course)[0 if at_once else _FEWEST_PER_JOB - 1 :].exists():
-        predictor = Predictor.objects.of(course, KIND)
-        if predictor.live is None or PRESETS[predictor.live.preset].reads_context:
-            jobs.enqueue_unless_failing(CONTEXT_JOB, predictor)
+    if not at_once:
+        _read_if_many_wait(course)
+    elif _waiting(course).exists():
+        _queue_job(course)
+
+
+def _read_if_many_wait(course: Course) -> None:
+    # A job that is under way queues another for whatever it leaves.
+    if _enough_for_a_job(course.pk) and not _jobs_under_way(course.pk):
+        _queue_job(course)
+
+
+def _queue_job(course: Course) -> None:
+    predictor = Predictor.objects.of(course, KIND)
+    live = ModelVersion.objects.filter(pk=predictor.live_id or 0)
+    if all(PRESETS[preset].reads_context for preset in live.values_list("preset", flat=True)):
+        jobs.enqueue_unless_failing(CONTEXT_JOB, predictor)
 
 
 def read_on_worker(job: Job, report: jobs.Report) -> Callable[[], None]:
@@ -129,8 +152,30 @@ def _completed(
     return found
 
 
-def _waiting(course: Course) -> QuerySet[ContextReading]:
-    return course.context_readings.filter(fillers__isnull=True)
+def _waiting(course: Course | int) -> QuerySet[ContextReading]:
+    return ContextReading.objects.filter(course=course, fillers__isnull=True)
+
+
+@prepared
+def _read(course: int, keys: Sequence[str]) -> QuerySet[ContextReading, Any]:
+    read = ContextReading.objects.filter(course=course, key__in=keys, fillers__isnull=False)
+    return read.values_list("key", "fillers")
+
+
+@prepared
+def _is_known(course: int, key: str) -> QuerySet[ContextReading, Any]:
+    return ContextReading.objects.filter(course=course, key=key).values_list("pk")
+
+
+@prepared
+def _enough_for_a_job(course: int) -> QuerySet[ContextReading, Any]:
+    return _waiting(course).values_list("course")[_FEWEST_PER_JOB - 1 : _FEWEST_PER_JOB]
+
+
+@prepared
+def _jobs_under_way(course: int) -> QuerySet[Job, Any]:
+    own = Job.objects.filter(predictor__kind=KIND, predictor__object_id=course)
+    return own.filter(kind=CONTEXT_JOB, state__in=Job.ACTIVE).values_list("pk")
 
 
 def _reading(course: Course, sentence: Gapped, fillers: bytes | None = None) -> ContextReading:

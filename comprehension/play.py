@@ -1,14 +1,17 @@
 """Starts HITs and takes submissions, for the page, the API and the simulation alike."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from random import Random
+from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from comprehension.contexts import request_readings
+from comprehension.contexts import note_for_reading
 from comprehension.engine.game import IllegalMove, Round, play_round
 from comprehension.engine.macaronic import MacaronicSentence
 from comprehension.engine.puzzle import gapped_english
@@ -16,7 +19,9 @@ from comprehension.engine.rubric import Earnings
 from comprehension.insights.tallies import count_rounds, recount
 from comprehension.models import Guess, Hit, Sentence, Submission
 from comprehension.reading.next_sentence import next_sentence
+from lms.locks import lock_learners
 from lms.models import Learner
+from lms.queries import insert, prepared, prepared_for_share
 from lms.results import results_changed
 
 # What `advance` sets.
@@ -37,16 +42,18 @@ def start_hit(learner: Learner, sentence: Sentence | None = None) -> Hit:
         raise ValidationError({"sentence": _UNPUBLISHED})
     if sentence and not sentence.is_playable:
         raise ValidationError({"sentence": "This sentence has no linked word to guess."})
-    open_hits = Hit.objects.filter(learner=learner, finished_at=None)
-    resumable = open_hits.filter(sentence__text__is_published=True).select_related("sentence")
-    for hit in (resumable.filter(sentence=sentence) if sentence else resumable).order_by("-pk"):
-        if not _finish_if_emptied(hit):
+    for hit in _resumable(learner.pk):
+        hit.learner = learner
+        if (not sentence or hit.sentence_id == sentence.pk) and not _finish_if_emptied(hit):
             return hit
     sentence = sentence or next_sentence(learner)
     opening = {
         "state": MacaronicSentence.start(sentence.bitext).state(),
         "edition": sentence.edition,
     }
+    with suppress(IntegrityError), transaction.atomic():
+        return Hit.objects.create(learner=learner, sentence=sentence, **opening)
+    open_hits = Hit.objects.filter(finished_at=None)  # Another tab has just begun it.
     return open_hits.get_or_create(learner=learner, sentence=sentence, defaults=opening)[0]
 
 
@@ -57,14 +64,14 @@ def submit(hit: Hit, round_number: int, typed: Mapping[int, str]) -> Submission:
     if round_number != hit.next_round or _finish_if_emptied(hit):
         raise StaleRound
     sentence = hit.macaronic()
-    earnings = Earnings(Guess.objects.filter(submission__hit=hit).values_list("token", "points"))
+    earnings = Earnings(_earned(hit.pk) if hit.rounds_played else ())
     try:
         played = play_round(sentence, typed, hit.learner.course.language, Random(), earnings)
     except IllegalMove as problem:
         raise ValidationError({"guesses": str(problem)}) from problem
     with transaction.atomic():
         if _store_advance(hit, sentence, [played]):
-            request_readings(hit.learner.course, [gapped_english(played.shown)], at_once=False)
+            note_for_reading(hit.learner.course, gapped_english(played.shown))
             (submission,) = store_rounds([(hit, round_number, timezone.now(), played)])
             if hit.finished_at:
                 results_changed(hit.learner.course, "game", [hit.learner_id])
@@ -85,22 +92,43 @@ def advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> N
 
 
 def hold(sentence: Sentence) -> bool:
-    """Keep edits and other rounds waiting until the transaction ends. False if it has been edited.
+    """Keep edits and rounds waiting until the transaction ends. False if it has been edited.
 
     So a round is either marked by the new edition, or stored before rescoring looks for it.
     """
-    unchanged = Sentence.objects.filter(pk=sentence.pk, edition=sentence.edition)
-    return bool(unchanged.select_for_update(no_key=True).values_list("pk"))
+    return bool(_unedited(sentence.pk, sentence.edition).select_for_update(no_key=True))
+
+
+def _unedited(sentence: int, edition: int) -> QuerySet[Sentence, Any]:
+    return Sentence.objects.filter(pk=sentence, edition=edition).order_by().values_list("pk")
+
+
+# A class plays the same sentence, so its rounds wait for `hold` but not for each other.
+_share = prepared_for_share(_unedited)
+
+
+@prepared
+def _resumable(learner: int) -> QuerySet[Hit]:
+    hits = Hit.objects.filter(learner=learner, finished_at=None, sentence__text__is_published=True)
+    return hits.select_related("sentence").order_by("-pk")
+
+
+@prepared
+def _earned(hit: int) -> QuerySet[Guess, tuple[int, float]]:
+    return Guess.objects.filter(submission__hit=hit).values_list("token", "points")
 
 
 def _store_advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round]) -> bool:
+    # Before the sentence and the HIT, as a merge, an erasure and a new term do. Also, two of one
+    # learner's HITs, submitted at once, must not each add to the same old tally.
+    lock_learners(hit.learner_id)
     # Of two requests for the same round, only one finds the HIT as it read it.
     unchanged = Hit.objects.filter(
         pk=hit.pk, rounds_played=hit.rounds_played, points=hit.points, finished_at=None
     )
     advance(hit, sentence, rounds)
     fields = {field: getattr(hit, field) for field in PROGRESS}
-    return hold(hit.sentence) and bool(unchanged.update(**fields))
+    return bool(_share(hit.sentence_id, hit.sentence.edition) and unchanged.update(**fields))
 
 
 def _finish_if_emptied(hit: Hit) -> bool:
@@ -127,10 +155,7 @@ def store_rounds(rounds: Sequence[tuple[Hit, int, datetime, Round]]) -> list[Sub
         )
         for hit, n, time, played in rounds
     )
-    Guess.objects.bulk_create(
-        Guess(submission=submission, **vars(guess))
-        for submission, (*_, played) in zip(submissions, rounds, strict=True)
-        for guess in played.guesses
-    )
-    count_rounds([hit for hit, *_ in rounds])
+    made = {s: played.guesses for s, (*_, played) in zip(submissions, rounds, strict=True)}
+    insert(Guess, ({"submission_id": s.pk, **vars(guess)} for s in made for guess in made[s]))
+    count_rounds(made)
     return submissions

@@ -1,10 +1,12 @@
 """Fetches that carry their own access check. To an outsider, the row does not exist."""
 
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from lms.archives import refuse_if_archived
 from lms.models import Course, Learner
+from lms.queries import Row, prepared
 
 
 def taught_course(request: HttpRequest, slug: str) -> Course:
@@ -27,8 +29,19 @@ def may_change(request: HttpRequest, course: Course) -> bool:
 
 def own_enrolment(request: HttpRequest, slug: str, *, even_archived: bool = False) -> Learner:
     """An earlier term is refused, since merely opening the game or a text stores something."""
-    enrolments = Learner.objects.filter(user__isnull=False, user=request.user.pk, is_active=True)
-    learner = get_object_or_404(enrolments.select_related("course"), course__slug=slug)
+    learner = one_or_404(_enrolments(request.user.pk, slug))
     if not even_archived:
         refuse_if_archived(learner)
     return learner
+
+
+def one_or_404(rows: list[Row]) -> Row:
+    if not rows:
+        raise Http404
+    return rows[0]
+
+
+@prepared
+def _enrolments(user: int, slug: str) -> QuerySet[Learner]:
+    own = Learner.objects.filter(user=user, is_active=True, course__slug=slug)
+    return own.select_related("course").order_by()

@@ -15,11 +15,14 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from lms.models import Course
+from lms.queries import prepared
 
 ARCHIVED = "This term has ended. Its work can be read, but not changed."
 # The fields by which a row belongs to a course, or to another row that does.
 _OWNERS = ("course", "learner", "assignment", "text", "hit", "predictor", "subject")
 _View = TypeVar("_View", bound=Callable[..., Any])
+
+_archives = prepared(lambda slug: Course.objects.filter(slug=slug, archived_at__isnull=False))
 
 
 class Archived(ValidationError):
@@ -56,7 +59,7 @@ class ArchivesAreReadOnly(MiddlewareMixin):
             return None
         if not request.path_info.startswith("/courses/"):
             return None
-        archive = Course.objects.filter(slug=path.get("slug"), archived_at__isnull=False).first()
+        archive = next(iter(_archives(path.get("slug"))), None)
         if archive is None:
             return None
         if not request.user.is_authenticated:

@@ -4,8 +4,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
 from lms.models import Course
+from lms.queries import prepared
 
 Respond = Callable[[HttpRequest], HttpResponse]
+
+_time_zones = prepared(
+    lambda slug: Course.objects.filter(slug=slug).order_by().values_list("time_zone", flat=True)
+)
 
 
 def refuse_nul_in_paths(respond: Respond) -> Respond:
@@ -24,8 +29,8 @@ def use_the_courses_time_zone(respond: Respond) -> Respond:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         _, section, slug, *_ = f"{request.path_info}//".split("/")
-        zones = Course.objects.filter(slug=slug).values_list("time_zone", flat=True)
-        with timezone.override((section == "courses" and zones.first()) or None):
+        zones = _time_zones(slug) if section == "courses" else []
+        with timezone.override((zones and zones[0]) or None):
             return respond(request)
 
     return middleware

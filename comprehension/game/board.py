@@ -31,6 +31,12 @@ class Try(NamedTuple):
     # Why its points are fewer than it is worth, when the word had earned some already.
     tally: str
 
+    @property
+    def points(self) -> str:
+        """With their sign. Empty if they round to nothing."""
+        whole = int(abs(self.guess.points) + 0.5)
+        return f"{'+' if self.guess.points > 0 else '-'}{whole}" if whole else ""
+
 
 @dataclass
 class Cell:

@@ -8,8 +8,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -18,8 +19,9 @@ from comprehension.engine.game import MAX_GUESS_LENGTH, boxes_required
 from comprehension.engine.prose import prose
 from comprehension.game import board, reports
 from comprehension.game.panels import totals
-from comprehension.models import Guess, Hit
-from lms.access import own_enrolment
+from comprehension.models import Guess, Hit, Report, Submission
+from lms.access import one_or_404, own_enrolment
+from lms.queries import prepared
 
 _ALREADY_PLAYED = (
     "That round was already played, perhaps in another tab. This is where you are now."
@@ -52,12 +54,12 @@ def hit(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
     with suppress(ValueError):
         round_number = int(request.POST.get("round", ""))
     try:
-        play.submit(hit, round_number, _typed(request, hit.macaronic().boxes))
+        played = play.submit(hit, round_number, _typed(request, hit.macaronic().boxes))
     except play.StaleRound:
         return _page(request, _own_hit(request, slug, hit_id), 409, problem=_ALREADY_PLAYED)
     except ValidationError as refusal:
         return _page(request, hit, 400, problem=" ".join(refusal.messages))
-    return redirect(hit)
+    return _page(request, hit, last=played) if _wants_only_the_round(request) else redirect(hit)
 
 
 @require_http_methods(["GET", "POST"])
@@ -77,8 +79,14 @@ def report(request: HttpRequest, slug: str, hit_id: int) -> HttpResponse:
 
 
 def _own_hit(request: HttpRequest, slug: str, hit_id: int) -> Hit:
-    hits = own_enrolment(request, slug).hits.select_related("sentence__text")
-    return get_object_or_404(hits, pk=hit_id)
+    learner = own_enrolment(request, slug)
+    hit = one_or_404(_hits(learner.pk, hit_id))
+    hit.learner = learner
+    return hit
+
+
+def _wants_only_the_round(request: HttpRequest) -> bool:
+    return request.headers.get("X-Lingauge-Part") == "round"
 
 
 def _is_withdrawn(hit: Hit) -> bool:
@@ -89,19 +97,30 @@ def _typed(request: HttpRequest, boxes: list[int]) -> dict[int, str]:
     return {box: request.POST.get(f"guess-{box}", "").replace("\0", "") for box in boxes}
 
 
-def _page(request: HttpRequest, hit: Hit, status: int = 200, **context: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest,
+    hit: Hit,
+    status: int = 200,
+    last: Submission | None = None,
+    **context: Any,
+) -> HttpResponse:
     context |= {"course": hit.learner.course, "hit": hit, "totals": totals(hit.learner)}
     if _is_withdrawn(hit):
         context["is_withdrawn"] = True
     else:
-        context |= _round(request, hit) | _report_form(hit)
+        context |= _round(request, hit, last)
+    if _wants_only_the_round(request):
+        return render(request, "comprehension/game/round_part.html", context, status=status)
+    context |= {} if _is_withdrawn(hit) else _report_form(hit)
     return render(request, "comprehension/game/hit.html", context, status=status)
 
 
-def _round(request: HttpRequest, hit: Hit) -> dict[str, Any]:
-    sentence, last = hit.macaronic(), hit.submissions.order_by("round").last()
+def _round(request: HttpRequest, hit: Hit, last: Submission | None) -> dict[str, Any]:
+    if hit.rounds_played and not last:
+        last = next(iter(_last_submission(hit.pk)), None)
+    sentence = hit.macaronic()
     bitext, boxes = sentence.bitext, sentence.boxes
-    tries = board.tries_at(bitext, Guess.objects.filter(submission__hit=hit))
+    tries = board.tries_at(bitext, _guesses(hit.pk) if last else [])
     return {
         "cells": board.cells(sentence, tries, last.clues if last else [], _typed(request, boxes)),
         "last": last,
@@ -118,9 +137,30 @@ def _round(request: HttpRequest, hit: Hit) -> dict[str, Any]:
 
 def _report_form(hit: Hit) -> dict[str, Any]:
     words = reports.reportable_words(hit.sentence)
-    waiting = hit.learner.reports.filter(sentence=hit.sentence, settled_at=None).order_by("pk")
+    waiting = _reported_tokens(hit.learner_id, hit.sentence_id)
     return {
         "reportable": words,
-        "reported": ["" if r.token is None else words.get(r.token, "") for r in waiting],
+        "reported": ["" if token is None else words.get(token, "") for token in waiting],
         "max_note_length": reports.MAX_NOTE_LENGTH,
     }
+
+
+@prepared
+def _hits(learner: int, hit_id: int) -> QuerySet[Hit]:
+    return Hit.objects.filter(learner=learner, pk=hit_id).select_related("sentence__text")
+
+
+@prepared
+def _last_submission(hit_id: int) -> QuerySet[Submission]:
+    return Submission.objects.filter(hit=hit_id).order_by("-round")[:1]
+
+
+@prepared
+def _guesses(hit_id: int) -> QuerySet[Guess]:
+    return Guess.objects.filter(submission__hit=hit_id)
+
+
+@prepared
+def _reported_tokens(learner: int, sentence: int) -> QuerySet[Report, int | None]:
+    waiting = Report.objects.filter(learner=learner, sentence=sentence, settled_at=None)
+    return waiting.order_by("pk").values_list("token", flat=True)

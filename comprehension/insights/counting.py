@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from comprehension.engine.rubric import Feedback
+from comprehension.engine.feedback import Feedback
 from comprehension.models import LONGEST_WORD
 from language.lexicon import bare
 
@@ -80,8 +80,7 @@ def days(so_far: Iterable[DayRow], guesses: Sequence[Played]) -> set[DayRow]:
     for (learner, time, _, number), made in groupby(
         guesses, lambda guess: (guess.learner, guess.time, guess.hit, guess.round)
     ):
-        # Not the course's zone, which may change, and which a worker has not activated.
-        key = learner, timezone.localdate(time, timezone.get_default_timezone())
+        key = learner, day_of(time)
         row = rows.get(key, DayRow(*key))
         tries = [guess.is_right for guess in made if number == 1]
         rows[key] = row._replace(
@@ -91,6 +90,11 @@ def days(so_far: Iterable[DayRow], guesses: Sequence[Played]) -> set[DayRow]:
             right=row.right + sum(tries),
         )
     return set(rows.values())
+
+
+def day_of(time: datetime) -> date:
+    """Not in the course's zone, which may change, and which a worker has not activated."""
+    return timezone.localdate(time, timezone.get_default_timezone())
 
 
 def words(so_far: Iterable[WordRow], guesses: Sequence[Played]) -> set[WordRow]:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from comprehension.apps import KIND
 from comprehension.models.insights import DayTally
 from lms import registry, training
-from lms.models import Course, Job, Predictor
+from lms.models import Course, Job, ModelVersion, Predictor
+from lms.queries import prepared
 
 # Both are measured from the newest version, so a rollback stands until there is more to learn.
 _GROWTH = 0.25
@@ -36,9 +37,8 @@ def learn_now(course: Course, by: User) -> Job:
 
 
 def learn_if_due(course: Course) -> None:
-    predictor = Predictor.objects.of(course, KIND)
-    if not _is_resting(predictor) and not _new_rounds_wanting(course, predictor):
-        training.retrain_automatically(predictor)
+    if not _is_resting(course) and not _new_rounds_wanting(course):
+        training.retrain_automatically(Predictor.objects.of(course, KIND))
 
 
 def catch_up() -> None:
@@ -49,8 +49,7 @@ def catch_up() -> None:
 
 
 def next_run(course: Course) -> NextRun:
-    predictor = Predictor.objects.of(course, KIND)
-    return NextRun(_new_rounds_wanting(course, predictor), _pause_end(_last_runs(predictor)))
+    return NextRun(_new_rounds_wanting(course), _pause_end(_last_runs(course.pk)))
 
 
 def rounds_wanting(course: Course) -> int:
@@ -60,13 +59,15 @@ def rounds_wanting(course: Course) -> int:
     return max(MIN_SUBMISSIONS - _rounds_played(course), 0)
 
 
-def _is_resting(predictor: Predictor) -> bool:
-    runs = _last_runs(predictor)
+def _is_resting(course: Course) -> bool:
+    runs = _last_runs(course.pk)
     return bool(runs and (runs[0].finished_at is None or _pause_end(runs)))
 
 
-def _last_runs(predictor: Predictor) -> list[Job]:
-    return list(predictor.jobs.filter(kind=registry.TRAIN)[: len(_PAUSES) - 1])
+@prepared
+def _last_runs(course: int) -> QuerySet[Job]:
+    own = Job.objects.filter(predictor__kind=KIND, predictor__object_id=course)
+    return own.filter(kind=registry.TRAIN).only("state", "finished_at")[: len(_PAUSES) - 1]
 
 
 def _pause_end(runs: list[Job]) -> datetime | None:
@@ -77,8 +78,9 @@ def _pause_end(runs: list[Job]) -> datetime | None:
     return end if timezone.now() < end else None
 
 
-def _new_rounds_wanting(course: Course, predictor: Predictor) -> int:
-    newest = predictor.versions.values_list("metrics", flat=True).first()
+def _new_rounds_wanting(course: Course) -> int:
+    versions = ModelVersion.objects.filter(predictor__kind=KIND, predictor__object_id=course.pk)
+    newest = versions.values_list("metrics", flat=True).first()
     if newest is None:
         return rounds_wanting(course)
     learned = newest.get("submissions", 0)

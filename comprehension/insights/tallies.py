@@ -1,44 +1,47 @@
 """Keeps what is derived from play up to date."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from comprehension.engine.game import MarkedGuess
 from comprehension.insights import counting
 from comprehension.insights.counting import Played
 from comprehension.insights.learning import learn_if_due
-from comprehension.models import FirstGuess, Guess, Hit, Submission
+from comprehension.models import FirstGuess, Guess, Submission
 from comprehension.models.insights import DayTally, WordTally
 from language.lexicon import bare
 from lms.locks import lock_learners
 from lms.models import Learner
+from lms.queries import insert, prepared
 
 _LEARNERS_AT_ONCE = 50
 _ROWS_AT_ONCE = 2_000
+_Fold = Callable[..., set[Any]]
 # Each table, its kind of row, and the fold that makes the rows.
-_TABLES: list[tuple[Any, Any, Callable[..., set[Any]]]] = [
+_TABLES: list[tuple[Any, Any, _Fold]] = [
     (FirstGuess, counting.FirstGuessRow, counting.first_guesses),
     (WordTally, counting.WordRow, counting.words),
     (DayTally, counting.DayRow, counting.days),
 ]
 
 
-def count_rounds(hits: Sequence[Hit]) -> None:
-    """Give each round's HIT, in the transaction that stored it. Bulk play starts no training."""
-    if len(hits) != 1:
-        recount({hit.learner_id for hit in hits})
+def count_rounds(rounds: Mapping[Submission, Sequence[MarkedGuess]]) -> None:
+    """Call it in the transaction that stored them, with their learners locked."""
+    if len(rounds) != 1:  # Bulk play starts no training.
+        recount({submission.hit.learner_id for submission in rounds})
         return
-    [hit] = hits
-    # Or two of one learner's HITs, submitted at once, would each add to the same old tally.
-    lock_learners(hit.learner_id)
-    guesses = _read(Submission.objects.filter(hit=hit, round=hit.rounds_played))
+    [(submission, made)] = rounds.items()
+    hit, time = submission.hit, submission.created_at
+    about = hit.learner.course_id, hit.learner_id, hit.sentence_id, hit.pk, submission.round, time
+    guesses = [Played(*about, g.foreign, g.reference, g.normal, g.feedback) for g in made]
     words = {bare(guess.foreign) for guess in guesses}
-    for table, row, fold in _TABLES:
-        rows = table.objects.filter(learner=hit.learner_id)
-        stored = _stored(rows if table is DayTally else rows.filter(word__in=words), row)
-        _replace(table, stored, fold(stored, guesses))
+    _add(FirstGuess, counting.first_guesses, _first_guesses(hit.learner_id, words), guesses)
+    if submission.round == 1:  # Only first tries count for a word.
+        _add(WordTally, counting.words, _words(hit.learner_id, words), guesses, "word")
+    _add(DayTally, counting.days, _days(hit.learner_id, str(counting.day_of(time))), guesses, "day")
     if hit.finished_at:
         transaction.on_commit(lambda: learn_if_due(hit.learner.course), robust=True)
 
@@ -72,6 +75,32 @@ def after_merge(kept: Learner) -> None:
     recount([kept.pk])
 
 
+def _add(
+    table: Any, fold: _Fold, so_far: list[Any], guesses: list[Played], one_for_each: str = ""
+) -> None:
+    changed = sorted(fold(so_far, guesses).difference(so_far))
+    unique = ("learner_id", one_for_each) if one_for_each else ()
+    insert(table, (row._asdict() for row in changed), replacing=unique)
+
+
+@prepared
+def _first_guesses(learner: int, words: set[str]) -> QuerySet[FirstGuess, Any]:
+    rows = FirstGuess.objects.filter(learner=learner, word__in=words)
+    return rows.values_list(*counting.FirstGuessRow._fields, named=True)
+
+
+@prepared
+def _words(learner: int, words: set[str]) -> QuerySet[WordTally, Any]:
+    rows = WordTally.objects.filter(learner=learner, word__in=words)
+    return rows.values_list(*counting.WordRow._fields, named=True)
+
+
+@prepared
+def _days(learner: int, day: str) -> QuerySet[DayTally, Any]:
+    rows = DayTally.objects.filter(learner=learner, day=day)
+    return rows.values_list(*counting.DayRow._fields, named=True)
+
+
 def _read(submissions: QuerySet[Submission]) -> list[Played]:
     fields = "hit__learner__course", "hit__learner", "hit__sentence", "hit", "round", "created_at"
     rounds = {pk: about for pk, *about in submissions.values_list("pk", *fields)}
@@ -89,8 +118,7 @@ def _replace(table: Any, stored: dict[Any, int], wanted: set[Any]) -> None:
     """Writes only what differs, since rescoring a sentence changes few of a learner's rows."""
     for stale in _in_batches([stored[row] for row in stored.keys() - wanted], _ROWS_AT_ONCE):
         table.objects.filter(pk__in=stale).delete()
-    fresh = (table(**row._asdict()) for row in sorted(wanted - stored.keys()))
-    table.objects.bulk_create(fresh, batch_size=_ROWS_AT_ONCE)
+    insert(table, (row._asdict() for row in sorted(wanted - stored.keys())))
 
 
 def _in_batches(ids: list[int], size: int) -> list[list[int]]:

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from comprehension.engine.bitext import Bitext
+from comprehension.engine.feedback import Feedback
 from comprehension.engine.macaronic import Clue, MacaronicSentence, Piece
-from comprehension.engine.rubric import Feedback
 from comprehension.models.texts import Sentence
 from lms.models import Course, Learner
 from lms.models.tracking import Tracked, TrackedQuerySet

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from lms.models.tracking import Tracked, TrackedQuerySet
 from lms.models.versions import Predictor
+from lms.queries import prepared
 
 validate_language = RegexValidator(
     r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Give a language code such as de or pt-BR."
@@ -76,7 +77,7 @@ class Course(Tracked):
 
     @property
     def has_simulated_learners(self) -> bool:
-        return self.learners.filter(is_simulated=True).exists()
+        return bool(_simulated(self.pk))
 
 
 class Group(Tracked):
@@ -203,3 +204,9 @@ class Learner(Tracked):
 
     def get_absolute_url(self) -> str:
         return reverse("learner", args=[self.course.slug, self.external_id])
+
+
+@prepared
+def _simulated(course: int) -> models.QuerySet[Learner, int]:
+    simulated = Learner.objects.filter(course=course, is_simulated=True)
+    return simulated.order_by().values_list("pk", flat=True)[:1]

@@ -100,6 +100,19 @@ def test_a_hit_whose_last_box_the_teacher_unlinked_is_shown_as_finished(
     assert "Next sentence" in text_of(client.get(hit.get_absolute_url()), ".board")
 
 
+def test_the_script_gets_the_round_that_the_page_would_show_with_no_redirect(client, hit):
+    address, form = hit.get_absolute_url(), {"round": 1}
+    form |= {f"guess-{token}": "tree" for token in hit.macaronic().boxes}
+
+    reply = client.post(address, form, headers={"X-Lingauge-Part": "round"})
+    again = client.post(address, form, headers={"X-Lingauge-Part": "round"})
+
+    assert (reply.status_code, again.status_code) == (200, 409)
+    assert b"<html" not in reply.content
+    assert text_of(reply, "#round") == text_of(client.get(address), "#round")
+    assert "already played" in str(text_of(again, "#round [role=alert]"))
+
+
 def test_how_to_play_is_open_only_at_first(client, hit):
     assert '"aside" open' in client.get(hit.get_absolute_url()).text
     send(client, hit, 1, ANSWERS)
