@@ -67,6 +67,8 @@ class Hook(Enum):
     EXPORT_LEARNER = auto()
     # (course, its learners who are about to go) -> list of `lms.personal_data.erasure.Lesson`.
     BEFORE_ERASE = auto()
+    # (course) -> int: the grades that a gradebook has yet to get, and a new term would drop.
+    UNSENT_GRADES = auto()
     # (archive, course) -> None. Moves to a new term what it keeps. Learners stay in the archive.
     NEW_TERM = auto()
     # As `lms.results.results_changed`. What a gradebook should hold may have changed.

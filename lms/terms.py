@@ -30,13 +30,25 @@ class NothingToArchive(ValidationError):
         super().__init__("The course has no learners, so there is no term to end.")
 
 
+class GradesUnsent(ValidationError):
+    def __init__(self, count: int) -> None:
+        grades = "1 grade has" if count == 1 else f"{count:,} grades have"
+        super().__init__(f"{grades} not reached the LMS, and none is sent after the term ends.")
+
+
+def unsent_grades(course: Course) -> int:
+    return sum(registry.call(Hook.UNSENT_GRADES, course))
+
+
 def usual_name(course: Course) -> str:
     with timezone.override(course.time_zone or None):
         return f"until {timezone.localdate():%B %Y}"
 
 
 @transaction.atomic
-def start_new_term(course: Course, name: str = "", by: Actor = None) -> tuple[Course, Course]:
+def start_new_term(
+    course: Course, name: str = "", by: Actor = None, *, drop_unsent_grades: bool = False
+) -> tuple[Course, Course]:
     """The new term, and the archive, whose title ends with `name`."""
     # A full lock, so that nothing can be added to the course meanwhile.
     archive = Course.objects.select_for_update().get(pk=course.pk)
@@ -44,6 +56,8 @@ def start_new_term(course: Course, name: str = "", by: Actor = None) -> tuple[Co
     if not (learners := list(archive.learners.values_list("pk", flat=True))):
         raise NothingToArchive
     lock_learners(*learners)
+    if not drop_unsent_grades and (unsent := unsent_grades(archive)):
+        raise GradesUnsent(unsent)
     new = copy_of(archive)
     _archive(archive, name or usual_name(archive))
     new.save()

@@ -18,6 +18,11 @@ class NewTermSerializer(serializers.Serializer[Any]):
         write_only=True,
         help_text="Of the term that ends. It follows the archive's title.",
     )
+    drop_unsent_grades = serializers.BooleanField(
+        required=False,
+        write_only=True,
+        help_text="End the term even if some grades have not reached the LMS. They never will.",
+    )
     course = serializers.SlugField(read_only=True, help_text="The new term keeps the slug.")
     archive = serializers.SlugField(read_only=True, help_text="The slug of the term that ended.")
 
@@ -30,7 +35,7 @@ class NewTerm(CourseView):
         summary="Start a new term",
         description="Archives the learners and their work as a read-only course. Texts, scales "
         "and assignments stay at their addresses, without due dates. A course with no learners "
-        "answers 409.",
+        "answers 409, as does one with grades that have not reached its LMS.",
         responses={201: NewTermSerializer},
         examples=[
             OpenApiExample("A name", {"name": "Autumn 2026"}, request_only=True),
@@ -49,5 +54,7 @@ class NewTerm(CourseView):
             course, archive = terms.start_new_term(self.course, by=self.key, **asked.validated_data)
         except (Archived, terms.NothingToArchive) as refusal:
             raise Conflict(terms.NothingToArchive().message, "no_learners") from refusal
+        except terms.GradesUnsent as refusal:
+            raise Conflict(refusal.message, "unsent_grades") from refusal
         both = {"course": course.slug, "archive": archive.slug}
         return Response(both, status=201, headers=self.location(""))

@@ -22,7 +22,7 @@ def open_edx(db, settings):
     """Import it into a test module. Its `platform` is the approved registration."""
     settings.PLATFORM_NAME = "School"
     lms = OpenEdx()
-    lms.platform = connect(lms, name="Open edX")
+    lms.platform = connect(lms, name="Open edX", product="openedx")
     yield lms
     lms.server.close()
 

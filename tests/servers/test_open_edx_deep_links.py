@@ -35,7 +35,8 @@ def stored_by_open_edx(edx, **answer):
 def test_open_edx_accepts_the_reply_and_launches_it_in_a_rerun_too(edx, assignment, course):
     due = datetime(2031, 3, 20, 9, tzinfo=UTC)
     course.assignments.update(is_written_here=True, due_at=due)
-    game, essay = stored_by_open_edx(edx, chosen=["game-0", f"essay-{assignment.pk}"])
+    [game] = stored_by_open_edx(edx, chosen="game-0")
+    [essay] = stored_by_open_edx(edx, chosen=f"essay-{assignment.pk}")
     assert "lineItem" not in game
     assert (essay["lineItem"]["scoreMaximum"], essay["submission"]["endDateTime"]) == (20, due)
     assert (
@@ -46,5 +47,11 @@ def test_open_edx_accepts_the_reply_and_launches_it_in_a_rerun_too(edx, assignme
     assert rerun.url == "/courses/german-1/write/journey/"
 
 
-def test_open_edx_accepts_a_cancellation(edx):
-    assert stored_by_open_edx(edx, cancel="") == []
+def test_a_component_gets_one_activity_and_cancelling_does_not_erase_it(edx, assignment, course):
+    course.assignments.update(is_written_here=True)
+    client = Client()
+    picker = edx.launch(client, "teacher", "staff", deep_linking=True).url
+    both = {"chosen": ["game-0", f"essay-{assignment.pk}"]}
+    assert "Choose at most 1" in client.post(picker, both).text
+    cancelled = client.post(picker, {"cancel": ""})
+    assert (reply_form(cancelled), "Nothing was changed" in cancelled.text) == (None, True)

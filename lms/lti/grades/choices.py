@@ -48,7 +48,8 @@ def send_again(column: Column, grade: Grade | None = None) -> int:
 def failed(column: Column) -> QuerySet[Grade]:
     """With those that wait behind a failure."""
     unsent = column.grades.filter(state__in=[Grade.State.WAITING, Grade.State.REFUSED])
-    return unsent if column.problem or unsent.exclude(cause="").exists() else unsent.none()
+    is_held_up = column.problem or Outage.objects.filter(platform=column.context.platform).exists()
+    return unsent if is_held_up or unsent.exclude(cause="").exists() else unsent.none()
 
 
 def line_item_for(context: Context, kind: str, activity_id: int) -> dict[str, object] | None:

@@ -27,7 +27,7 @@ def deliver(due: Grade) -> None:
     """Raises a `PassingFault`, or a `Refusal` that concerns the whole column."""
     if not due.column.context.deployment.is_enabled:
         raise NotAllowed("Lingauge's administrator has switched off this part of the LMS.")
-    if Column.objects.filter(pk=due.column_id, url="").exists():
+    if Column.objects.filter(pk=due.column_id, is_located=False).exists():
         line_items.locate(due.column)
     if (grade := _claim(due.pk)) is None:
         return
@@ -61,7 +61,7 @@ def _claim(grade_id: int) -> Grade | None:
     # Read after the lock, so that it is the line item that the row's record is about.
     columns = Column.objects.select_related("context__deployment__platform")
     grade.column = columns.get(pk=grade.column_id)
-    if not grade.column.url:
+    if not grade.column.is_located:
         return None
     # Each message is later than the last, even if our clock is set back. So an LMS refuses one
     # that was held up on the way, or that comes from a worker which was given up for dead.

@@ -1,7 +1,11 @@
 """Finds an activity's column in the LMS, and makes one only if there is none."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlsplit
+
+from django.utils.text import Truncator
 
 from lms.lti.grades import outbox
 from lms.lti.grades.addresses import same_item, with_query
@@ -15,6 +19,7 @@ from lms.results import ResultSource
 _ITEM = "application/vnd.ims.lis.v2.lineitem+json"
 _LIST = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 _MOST_PAGES = 10
+_LONGEST_LABEL = 100  # In Open edX.
 _NO_COLUMN = (
     "The gradebook has no column for this, and the LMS does not let Lingauge add one. "
     "Make the link a graded activity there, and open it once."
@@ -23,7 +28,7 @@ _NO_COLUMN = (
 
 def describe(column: Column, source: ResultSource) -> dict[str, Any]:
     return {
-        "label": source.title,
+        "label": Truncator(source.title).chars(_LONGEST_LABEL),
         # Open edX takes only whole numbers. Each score is rescaled from its own maximum.
         "scoreMaximum": math.ceil(source.maximum or 1),
         "resourceId": _resource_id(column),
@@ -32,7 +37,10 @@ def describe(column: Column, source: ResultSource) -> dict[str, Any]:
 
 
 def locate(column: Column) -> None:
-    outbox.move(column, _from_links(column) or next(iter(_listed(column)), "") or _create(column))
+    column.refresh_from_db(fields=["url"])
+    url = _from_links(column, column.url) or next(iter(_listed(column)), "") or _create(column)
+    if Column.objects.filter(pk=column.pk, url=column.url).exists():  # Or a teacher chose anew.
+        outbox.move(column, url, is_located=True)
 
 
 def replace(column: Column) -> bool:
@@ -44,7 +52,8 @@ def replace(column: Column) -> bool:
     for link in column.links:
         if same_item(link.line_item_url, gone):
             column.links.filter(pk=link.pk).update(line_item_url="")
-    outbox.move(column, _from_links(column) or next(iter(listed), "") or _create(column))
+    url = _from_links(column) or next(iter(listed), "") or _create(column)
+    outbox.move(column, url, is_located=True)
     return True
 
 
@@ -58,9 +67,14 @@ def _link_id(column: Column) -> str:
     return column.resource_link if column.resource_link in own or not own else own[-1]
 
 
-def _from_links(column: Column) -> str:
-    given = column.links.exclude(line_item_url="").values_list("line_item_url", flat=True)
-    return given.first() or ""
+def _from_links(column: Column, chosen: str = "") -> str:
+    given = list(filter(None, [chosen, *column.links.values_list("line_item_url", flat=True)]))
+    if given and column.context.platform.is_moodle:
+        # Moodle signs a `lineitem_url` that a teacher typed as a custom parameter, and takes
+        # scores for it even if it is another course's. Its list has only this course's own.
+        own = {urlsplit(url).path: url for url in map(_address, _items(column))}
+        given = [own[path] for url in given if (path := urlsplit(url).path) in own]
+    return next(iter(given), "")
 
 
 def _reading_scope(column: Column) -> str:
@@ -78,26 +92,30 @@ def _answers(column: Column) -> bool:
     return True
 
 
+def _items(column: Column, **query: str) -> Iterator[dict[str, Any]]:
+    if not (scope := _reading_scope(column)) or not column.list_url:
+        return
+    url = with_query(column.list_url, **query)
+    for _ in range(_MOST_PAGES):
+        reply = call(column.context.platform, "GET", url, scope, headers={"Accept": _LIST})
+        if not isinstance(items := reply.json(), list):
+            raise Refusal("The LMS's list of columns could not be read.")
+        yield from (each for each in items if isinstance(each, dict))
+        if not (url := reply.next_url):
+            return
+
+
 def _listed(column: Column) -> list[str]:
     """By link too, since a column that a teacher made, or that was copied, lacks our ID."""
-    if not (scope := _reading_scope(column)) or not column.list_url:
-        return []
     searches = [
         ("resource_link_id", "resourceLinkId", _link_id(column)),
         ("resource_id", "resourceId", _resource_id(column)),
     ]
     found: list[str] = []
     for parameter, field, value in searches:
-        url = with_query(column.list_url, **{parameter: value})
-        for _ in range(_MOST_PAGES):
-            reply = call(column.context.platform, "GET", url, scope, headers={"Accept": _LIST})
-            if not isinstance(items := reply.json(), list):
-                raise Refusal("The LMS's list of columns could not be read.")
-            # An LMS that ignored the filter must not lead us to another activity's column.
-            own = [each for each in items if isinstance(each, dict) and each.get(field) == value]
-            found += map(_address, own)
-            if not (url := reply.next_url):
-                break
+        # An LMS that ignored the filter must not lead us to another activity's column.
+        items = _items(column, **{parameter: value})
+        found += [_address(each) for each in items if each.get(field) == value]
     # A link that now opens another activity keeps the line item that we made for this one.
     others = column.context.links.exclude(pk__in=column.links.values("pk"))
     taken = others.values_list("line_item_url", flat=True)

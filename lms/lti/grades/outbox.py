@@ -60,6 +60,11 @@ def note_merge(kept: Learner) -> None:
     _note(Column.objects.filter(context__course=kept.course_id), [kept.pk])
 
 
+def count_unsent(course: Course) -> int:
+    columns = Column.objects.live().filter(context__course=course)
+    return Grade.objects.filter(column__in=columns).exclude(state=_State.SENT).count()
+
+
 def forget_term(archive: Course, course: Course) -> None:
     """Last term's grades stay in the LMS as they are."""
     Grade.objects.filter(column__context__course__in=[archive, course]).delete()
@@ -115,10 +120,10 @@ def resend(column: Column, grades: QuerySet[Grade]) -> int:
 
 
 @transaction.atomic
-def move(column: Column, url: str) -> None:
+def move(column: Column, url: str, *, is_located: bool = False) -> None:
     """Use this line item from now on, and fill it. With none, one is looked for."""
-    Column.objects.filter(pk=column.pk).update(url=url, problem="")
-    column.url = url
+    Column.objects.filter(pk=column.pk).update(url=url, is_located=is_located, problem="")
+    column.url, column.is_located = url, is_located
     told = column.grades.filter(stamp__isnull=False)
     unknown = {"held": [], "has_attempt": False, "last_comment": "", "faults": 0, "cause": ""}
     told.filter(score=None).update(state=_State.SENT, in_doubt=False, **unknown)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from lms.lti.launching.refusals import LaunchRefused
 from lms.lti.launching.roles import Role, role_of
@@ -124,4 +125,8 @@ def _texts(values: object) -> tuple[str, ...]:
 
 def _url(value: object) -> str:
     url = text(value)
+    try:
+        urlsplit(url)  # In Moodle, a teacher can type some of these.
+    except ValueError:
+        return ""
     return url if url.startswith(("https://", "http://")) and len(url) <= LONGEST_URL else ""

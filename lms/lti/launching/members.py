@@ -52,6 +52,9 @@ def admit(
     teaching = {people[each].user_id for each in told if told[each].role == Role.INSTRUCTOR}
     course.instructors.remove(*{person.user_id for person in people.values()} - teaching)
     course.instructors.add(*teaching)
+    for subject, membership in before.items():
+        if subject in told:
+            _follow_into_earlier_terms(membership, told[subject].role)
     _enrol(course, [(people[each], told[each], before.get(each)) for each in told])
     Membership.objects.bulk_create(
         [
@@ -60,12 +63,13 @@ def admit(
                 person=people[subject],
                 role=member.role,
                 launched_at=None if read_at else timezone.now(),
+                launched_as="" if read_at else member.role,
             )
             for subject, member in told.items()
         ],
         update_conflicts=True,
         unique_fields=["context", "person"],
-        update_fields=["role"] if read_at else ["role", "launched_at"],
+        update_fields=["role"] if read_at else ["role", "launched_at", "launched_as"],
     )
     return {subject: person.user for subject, person in people.items()}
 
@@ -86,6 +90,14 @@ def dismiss_absent(context: Context, present: Collection[str], *, read_at: datet
     ]
     admit(context, absent, read_at=read_at)
     return len(absent)
+
+
+def _follow_into_earlier_terms(before: Membership, role: Role) -> None:
+    """They come back too, since a Moodle teacher may only be trying the student's role."""
+    if (teaches := role == Role.INSTRUCTOR) != (before.role == Role.INSTRUCTOR):
+        for archive in Course.objects.filter(pk__in=before.earlier_terms):
+            change = archive.instructors.add if teaches else archive.instructors.remove
+            change(before.person.user_id)
 
 
 def _enrol(course: Course, rows: list[tuple[Person, Member, Membership | None]]) -> None:
@@ -148,7 +160,7 @@ def _is_same(waiting: Learner, member: Member) -> bool:
     """
     if waiting.user_id or waiting.is_simulated or member.role != Role.LEARNER:
         return False
-    if waiting.name and not member.name:
+    if not (waiting.name and member.name):
         return not member.subject.isdigit()
     return names.agree(waiting.name, member.name)
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from lms import activities
 from lms.locks import lock_course
 from lms.lti.launching.claims import Launch
-from lms.lti.models.launches import Context
+from lms.lti.models.launches import Context, Membership, Role
 from lms.lti.models.platforms import Deployment
 from lms.models import Course
 from lms.people.courses import create_course
@@ -57,4 +57,7 @@ def tie(context: Context, course: Course) -> None:
 
 
 def move_to_new_term(archive: Course, course: Course) -> None:
+    for membership in Membership.objects.filter(context__course=archive, role=Role.INSTRUCTOR):
+        membership.earlier_terms.append(archive.pk)
+        membership.save(update_fields=["earlier_terms"])
     Context.objects.filter(course=archive).update(course=course)

@@ -11,6 +11,7 @@ from lms.lti.launching.claims import Launch, text
 from lms.lti.launching.refusals import LaunchRefused
 from lms.lti.models.launches import Context
 from lms.lti.models.links import LONGEST_RETURN_URL, Picker
+from lms.lti.models.platforms import Product
 from lms.lti.platforms.addresses import origin_of
 
 LASTS = timedelta(hours=12)
@@ -32,7 +33,9 @@ def open_picker(launch: Launch, context: Context, user: User) -> Picker:
         return_url=return_url,
         data=data,
         accepts_links=isinstance(types, list) and RESOURCE_LINK in types,
-        accepts_multiple=asked.get("accept_multiple") in (True, "true"),
+        # Open edX takes several, but gives them all one link ID and one grade.
+        accepts_multiple=asked.get("accept_multiple") in (True, "true")
+        and launch.platform.product != Product.OPEN_EDX,
         # An LMS that does not say may take one, and ignores it otherwise.
         accepts_line_items=asked.get("accept_lineitem") not in (False, "false"),
     )

@@ -31,6 +31,7 @@ class Column(models.Model):
     activity_id = models.PositiveBigIntegerField()
     choice = models.JSONField(default=dict)  # A `lms.results.Choice`.
     url = models.URLField("line item", max_length=LONGEST_URL, blank=True)  # Found when needed.
+    is_located = models.BooleanField(default=False)  # Until then, `url` is only a wish.
     # From the latest launch of one of its links. In Open edX each link has a list of its own.
     resource_link = models.CharField(max_length=255, blank=True)
     list_url = models.URLField(max_length=LONGEST_URL, blank=True)

@@ -63,6 +63,9 @@ class Membership(models.Model):
     person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     launched_at = models.DateTimeField(null=True)
+    launched_as = models.CharField(max_length=20, choices=Role, blank=True)
+    # IDs of the archives that they taught, which are theirs for as long as they teach this course.
+    earlier_terms = models.JSONField(default=list)
 
     class Meta:
         constraints = [

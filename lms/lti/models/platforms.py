@@ -109,6 +109,10 @@ class Platform(Described):
         return self.approved_at is not None and self.is_enabled
 
     @property
+    def is_moodle(self) -> bool:
+        return self.product == Product.MOODLE or self.token_url.endswith("/mod/lti/token.php")
+
+    @property
     def service_origins(self) -> list[str]:
         """All that the server may call for this platform."""
         urls = (self.authorization_url, self.token_url, self.key_set_url)
@@ -117,7 +121,9 @@ class Platform(Described):
     @property
     def frame_origins(self) -> list[str]:
         """For `frame-ancestors`. Each is safe to put in a header."""
-        framing = {origin_of(self.issuer), *origins_in(self.framing_hosts)}
+        # Canvas's issuer is no host of the school's, but a Canvas with other people's courses.
+        issuer = "" if self.product == Product.CANVAS else origin_of(self.issuer)
+        framing = {issuer, *origins_in(self.framing_hosts)}
         return sorted({*self.service_origins, *framing} - {""})
 
 

@@ -69,7 +69,7 @@ def sync(job: Job, report: Report) -> Callable[[], Undone | None]:
     read_at, failure = timezone.now(), None
     listed: dict[str, Member] = {}
     try:
-        for number, page in enumerate(roster_pages.pages(context.platform, context.roster_url), 1):
+        for number, page in enumerate(roster_pages.pages(context), 1):
             for member in page:  # Someone may be listed again for an enrolment that has ended.
                 if member.role != Role.NONE or member.subject not in listed:
                     listed[member.subject] = member
@@ -89,6 +89,8 @@ def _store(
     lock_course(context.course)
     if not syncable().filter(course=job.course_id).contains(context):
         return Undone("The course's connection changed while its class list was being read.")
+    if context.platform.is_moodle:
+        listed = _without_non_editing_teachers(context, listed)
     members.admit(context, listed.values(), read_at=read_at)
     row = Job.objects.filter(pk=job.pk)
     if isinstance(failure, PassingFault | NotAllowed):  # Staff may soon allow the host.
@@ -101,6 +103,20 @@ def _store(
     counts = {"learners": roles[Role.LEARNER], "instructors": roles[Role.INSTRUCTOR]}
     row.update(result=counts | {"absent": absent})
     return None
+
+
+def _without_non_editing_teachers(context: Context, listed: dict[str, Member]) -> dict[str, Member]:
+    """Moodle's launch calls them instructors and its roster learners, by two capabilities.
+
+    So they count as unlisted: they teach until their visit ends, and never join the class.
+    """
+    launched = context.memberships.filter(launched_as=Role.INSTRUCTOR)
+    teachers = set(launched.values_list("person__subject", flat=True))
+    return {
+        subject: member
+        for subject, member in listed.items()
+        if not (subject in teachers and member.role == Role.LEARNER)
+    }
 
 
 def _not_synced_for(time: timedelta, nor: Q) -> QuerySet[Context]:

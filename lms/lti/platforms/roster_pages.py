@@ -7,7 +7,7 @@ from typing import Any
 from lms.lti.launching.claims import is_id, name_in, text
 from lms.lti.launching.members import Member
 from lms.lti.launching.roles import Role, role_of
-from lms.lti.models.platforms import Platform
+from lms.lti.models.launches import Context
 from lms.lti.platforms import scopes
 from lms.lti.platforms.addresses import origin_of
 from lms.lti.platforms.calls import PassingFault, Refusal, call
@@ -18,8 +18,9 @@ MOST_SECONDS = 300
 _ACCEPT = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
 
 
-def pages(platform: Platform, first_url: str) -> Iterator[list[Member]]:
+def pages(context: Context) -> Iterator[list[Member]]:
     """Ends without an error only if every page, and every member in each, was read."""
+    platform, first_url = context.platform, context.roster_url
     url, count, unreadable = first_url, 0, 0
     seen: set[str] = set()
     give_up_at = time.monotonic() + MOST_SECONDS
@@ -32,7 +33,10 @@ def pages(platform: Platform, first_url: str) -> Iterator[list[Member]]:
             raise PassingFault("The LMS took too long to give the whole class list.")
         seen.add(url)
         reply = call(platform, "GET", url, scopes.ROSTER, headers=_ACCEPT)
-        rows = _rows(reply.json())
+        rows = _rows(container := reply.json())
+        # Moodle may sign an address that a teacher typed as a custom parameter.
+        if platform.is_moodle and _course_of(container) != context.external_id:
+            raise Refusal("The LMS gave the class list of another course.")
         if (count := count + len(rows)) > MOST_MEMBERS:
             raise Refusal(f"The class list has more than {MOST_MEMBERS:,} people.")
         members = list(filter(None, map(_member, rows)))
@@ -50,6 +54,11 @@ def _rows(container: Any) -> list[Any]:
     if not isinstance(rows, list):
         raise Refusal("The LMS's answer is not a class list.")
     return rows
+
+
+def _course_of(container: dict[str, Any]) -> str:
+    course = container.get("context")
+    return text(course.get("id")) if isinstance(course, dict) else ""
 
 
 def _member(row: Any) -> Member | None:

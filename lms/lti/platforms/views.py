@@ -52,6 +52,8 @@ def _framed(context: dict[str, Any], origins: list[str], status: int = 200) -> H
     headers = {
         "Content-Security-Policy": f"frame-ancestors {' '.join(origins)}",
         "Referrer-Policy": "no-referrer",
+        # An LMS that opened this page in a window waits to hear from it.
+        "Cross-Origin-Opener-Policy": "unsafe-none",
     }
     page = render_to_string("lms/lti/register.html", context)
     return HttpResponse(page, status=status, headers=headers)

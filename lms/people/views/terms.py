@@ -19,6 +19,7 @@ class NewTermForm(forms.Form):
         max_length=terms.LONGEST_NAME,
         help_text="It follows the title of the archived course, such as Autumn 2026.",
     )
+    drop_unsent_grades = forms.BooleanField(label="End the term without the unsent grades")
     term = forms.IntegerField(widget=forms.HiddenInput)  # So that a second click ends no second.
 
 
@@ -28,14 +29,17 @@ def new_term(request: HttpRequest, slug: str) -> HttpResponse:
     refuse_if_archived(course)
     initial = {"name": terms.usual_name(course), "term": course.pk}
     form = NewTermForm(posted(request), initial=initial)
+    if not (unsent := terms.unsent_grades(course)):
+        del form.fields["drop_unsent_grades"]
     if not form.is_valid():
-        return show(request, "new_term", course, form=form, learners=course.learners.count())
+        learners = course.learners.count()
+        return show(request, "new_term", course, form=form, learners=learners, unsent=unsent)
     try:
-        if form.cleaned_data["term"] == course.pk:
-            terms.start_new_term(course, form.cleaned_data["name"], user_of(request))
+        if form.cleaned_data.pop("term") == course.pk:
+            terms.start_new_term(course, by=user_of(request), **form.cleaned_data)
     except Archived:
         pass  # The first click of two has ended it.
-    except terms.NothingToArchive:
+    except (terms.NothingToArchive, terms.GradesUnsent):  # The page now says so.
         return redirect(request.path)
     messages.success(request, _STARTED)
     return redirect("course", slug)

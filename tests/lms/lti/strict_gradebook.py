@@ -60,10 +60,11 @@ class Gradebook:
             return (self._list if request.method == "GET" else self._create)(request, context)
         match = re.fullmatch(r"/(\d+)(/scores|/results)?", below)
         column = match and self.columns.get(int(match[1]))
-        if not column or column.context != context:
+        # Moodle finds a line item by its number alone.
+        if not column or (column.context != context and self.lms.flavour != "moodle"):
             raise Refuse(404, "There is no such line item.")
         if (match[2], request.method) == ("/scores", "POST"):
-            return self._score(request, column)
+            return self._score(request, column, context)
         if (match[2], request.method) == ("/results", "GET"):
             return self._results(request, column)
         if match[2] or request.method != "GET":
@@ -104,7 +105,7 @@ class Gradebook:
         ]
         return Answer(200, results, RESULTS_TYPE)
 
-    def _score(self, request, column):
+    def _score(self, request, column, context):
         self.lms.require(request, AGS + "score")
         score, is_canvas = _body(request, SCORE_TYPE), self.lms.flavour == "canvas"
         user, given = score.get("userId"), score.get("scoreGiven")
@@ -114,7 +115,7 @@ class Gradebook:
             raise Refuse(400, "gradingProgress is missing or unknown.")
         if given is not None and not (_is_number(given) and _is_number(score.get("scoreMaximum"))):
             raise Refuse(422 if is_canvas else 400, "A score needs a maximum.")
-        if not self._is_student(user, column.context):
+        if not self._is_student(user, context):
             raise Refuse(422, "The user is not a student.") if is_canvas else Refuse(400, "")
         if is_canvas and not column.is_published:
             raise Refuse(422, "The assignment is unpublished.")

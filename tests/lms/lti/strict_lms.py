@@ -72,7 +72,9 @@ class StrictLms:
         return f"{self.url}/contexts/{context}/members"
 
     def enrol(self, subject, role="Learner", context="context-1", **details):
-        # Moodle's roster has the short forms of roles.
+        # Moodle's roster has the short forms of roles, and lists whoever cannot edit as a learner.
+        if (self.flavour, role) == ("moodle", "TeachingAssistant"):
+            role = "Learner"
         roles = [role if self.flavour == "moodle" or "#" in role else MEMBERSHIP + role]
         self.unenrol(subject, context)
         self.members[context].append({"user_id": subject, "roles": roles, **details})

@@ -124,7 +124,9 @@ def test_the_api_knows_a_learner_by_their_subject(lms, context, api):
 @pytest.mark.parametrize(
     ("subject", "stored", "sent", "is_same"),
     [
-        ("17", "", "", True),
+        ("17", "", "", False),
+        ("17", "", "Ada Example", False),
+        ("9f1c-77ab", "", "", True),
         ("17", "Example, Ada", "Ada Example", True),
         ("17", "Ben Sample", "Ada Example", False),
         ("17", "Ben Sample", "", False),

@@ -49,7 +49,7 @@ def test_the_teacher_sees_why_grades_were_refused_and_resends_one_or_all(canvas,
 
 def test_an_outage_is_explained_and_a_resend_does_not_wait_for_its_end(moodle, instructor):
     column, teacher = moodle.graded_link(), signed_in(instructor)
-    moodle.lms.fail(503, times=1)
+    moodle.lms.fail(503, path="/scores", times=1)
     moodle.release(moodle.essay_by("ana"), 15)
     moodle.work()
     seen = words(teacher.get(moodle.column.get_absolute_url()))

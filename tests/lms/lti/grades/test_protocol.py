@@ -1,6 +1,7 @@
 """What Moodle's and Canvas's gradebooks need of a tool."""
 
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +15,7 @@ def test_scores_are_added_to_a_line_items_path_and_its_query_is_kept(moodle):
     column = moodle.graded_link()
     moodle.release(moodle.essay_by("ana"), 15, "Well told.")
     moodle.work()
-    (request,) = moodle.lms.seen("/lineitems")
+    (request,) = moodle.lms.seen("/lineitems/")
     assert (request.path.endswith("/1/scores"), request.query) == (True, {"type_id": "1"})
     assert (column.grades, column.comments["ana"]) == ({"ana": 15}, ["Well told."])
 
@@ -28,6 +29,19 @@ def test_with_no_line_item_in_the_launch_it_looks_before_creating_one(school, is
     school.release(school.essay_by("ana"), 15)
     school.work()
     assert (column.grades, len(school.lms.gradebook.columns)) == ({"ana": 75}, 2)
+
+
+@pytest.mark.parametrize("is_chosen_later", [False, True])
+def test_a_line_item_typed_into_moodle_reaches_no_other_course(moodle, is_chosen_later):
+    others = moodle.lms.gradebook.add_column("another-course")
+    typed = SimpleNamespace(url=others.url.replace("another-course", "context-1"))
+    moodle.launch("link-1", None if is_chosen_later else typed)
+    moodle.release(moodle.essay_by("ana"), 20)
+    moodle.work()
+    choices.use_column_of(moodle.column, moodle.launch("link-1", typed))
+    moodle.work()
+    _, own = moodle.lms.gradebook.columns.values()
+    assert (others.scores, own.grades) == ([], {"ana": 20})
 
 
 def test_a_line_item_is_created_once_even_if_the_reply_is_lost(school):

@@ -19,13 +19,13 @@ def read_roster(platform, lms, **options):
     return call(platform, "GET", lms.roster_url(), scopes.ROSTER, headers=headers, **options)
 
 
-def test_point_16_every_call_says_who_is_calling(lms, platform):
+def test_every_call_says_who_is_calling(lms, platform):
     lms.enrol("ada")
     assert read_roster(platform, lms).json()["members"][0]["user_id"] == "ada"
     assert [r.headers["User-Agent"] for r in lms.requests] == [transport.USER_AGENT] * 2
 
 
-def test_point_16_tokens_are_kept_by_scope(lms, platform):
+def test_tokens_are_kept_by_scope(lms, platform):
     for _ in range(2):
         read_roster(platform, lms)
         call(
@@ -34,7 +34,7 @@ def test_point_16_tokens_are_kept_by_scope(lms, platform):
     assert [r.form["scope"] for r in lms.seen("/token")] == [scopes.ROSTER, scopes.LINE_ITEMS]
 
 
-def test_point_16_two_schools_at_one_token_url_never_share_a_token(lms, platform):
+def test_two_schools_at_one_token_url_never_share_a_token(lms, platform):
     read_roster(platform, lms)
     lms.client_id = "another-school"
     read_roster(connect(lms), lms)

@@ -6,7 +6,7 @@ from tests.lms.lti.linking.teacher import pick
 
 
 @pytest.mark.parametrize(("in_lms", "here", "is_late"), [(-1, 1, False), (1, -1, True)])
-def test_point_16_the_lmss_deadline_does_not_bind(lms, context, assignment, in_lms, here, is_late):
+def test_the_lmss_deadline_does_not_bind(lms, context, assignment, in_lms, here, is_late):
     change(assignment, is_written_here=True, prompt="Describe a journey.", due_at=days(here))
     due = days(in_lms).isoformat()
     custom = pick(lms, f"essay-{assignment.pk}")["custom"] | {"due_at": due}

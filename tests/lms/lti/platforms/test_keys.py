@@ -54,7 +54,7 @@ def test_two_hosts_that_both_make_the_first_key_agree(db, monkeypatch):
     assert signer() == SigningKey.objects.get().kid == "won"
 
 
-def test_point_7_our_old_and_new_keys_overlap(platform, staff, client):
+def test_our_old_and_new_keys_overlap(platform, staff, client):
     admin = signed_in(staff)
     admin.post(ROTATE)
     new, old = published(client)
@@ -78,14 +78,14 @@ def test_a_leaked_key_is_dropped_at_once(platform, staff, client, is_rotating):
     assert signer() not in leaked
 
 
-def test_point_7_the_platforms_key_is_chosen_by_kid_and_kept(lms, platform):
+def test_the_platforms_key_is_chosen_by_kid_and_kept(lms, platform):
     lms.kids.append("lms-key-2")
     for kid in lms.kids:
         assert jwt.decode(lms.sign({"a": 1}, kid), key_for(platform, kid), ["RS256"]) == {"a": 1}
     assert len(lms.requests) == 1
 
 
-def test_point_7_an_unknown_kid_is_fetched_again_at_a_limited_rate(lms, platform):
+def test_an_unknown_kid_is_fetched_again_at_a_limited_rate(lms, platform):
     key_for(platform, "lms-key-1")
     age_key_set(key_sets.BETWEEN_FETCHES)
     for number in range(20):

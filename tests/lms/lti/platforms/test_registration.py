@@ -39,6 +39,7 @@ def test_moodle_registers_and_waits_for_staff(lms, staff):
     assert lms.requests == []
     done = register(lms, link)
     assert "data-closes" in done.text
+    assert done["Cross-Origin-Opener-Policy"] == "unsafe-none"
     assert not asked.cookies
     assert not done.cookies
     assert lms.registrar.registered[0]["redirect_uris"] == ["https://testserver/lti/launch/"]

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from lms import jobs, registry
-from lms.lti.models.launches import Person
+from lms.lti.models.launches import Membership, Person
 from lms.lti.models.platforms import Deployment, Platform
 from lms.lti.platforms import roster, roster_pages
 from lms.lti.platforms.registration import ROSTER_JOB
@@ -48,7 +48,7 @@ def queued():
     return Job.objects.filter(kind=ROSTER_JOB, state="queued").count()
 
 
-def test_point_15_a_thousand_members_come_in_pages_of_fifty(lms, course, sync):
+def test_a_thousand_members_come_in_pages_of_fifty(lms, course, sync):
     lms.flavour = "canvas"
     for number in range(1000):
         lms.enrol(f"user-{number}", name=f"Learner {number}")
@@ -59,7 +59,7 @@ def test_point_15_a_thousand_members_come_in_pages_of_fifty(lms, course, sync):
     assert len(queries) < 150
 
 
-def test_point_15_no_status_means_active(lms, course, sync):
+def test_no_status_means_active(lms, course, sync):
     lms.enrol("plain")
     lms.enrol(42, status=None, name=None, email=None)
     for status in ("Active", "Inactive", "Deleted"):
@@ -70,7 +70,33 @@ def test_point_15_no_status_means_active(lms, course, sync):
     assert in_class(course) == ["42", "active", "plain"]
 
 
-def test_point_15_absentees_leave_and_can_come_back(lms, course, trio, sync):
+def test_moodles_non_editing_teacher_teaches_though_listed_as_a_learner(lms, course, sync):
+    Platform.objects.update(product="moodle")
+    lms.enrol("tutor", "TeachingAssistant")
+    sync()
+    tutor = launched(lms, "tutor", "Instructor")
+    assert sync().result["learners"] == 0
+    assert (tutor.get("/courses/german/learners/").status_code, in_class(course)) == (200, [])
+
+    # The roster would read the same if they had been made a student.
+    Membership.objects.update(launched_at=F("launched_at") - timedelta(hours=13))
+    for _ in range(2):
+        sync()
+        assert (tutor.get("/courses/german/learners/").status_code, in_class(course)) == (404, [])
+    launched(lms, "tutor", "Learner")
+    sync()
+    assert in_class(course) == ["tutor"]
+
+
+def test_a_roster_address_typed_into_moodle_reads_no_other_course(lms, context, course, sync):
+    Platform.objects.update(product="moodle")
+    lms.enrol("stranger", context="another-course")
+    context.roster_url = lms.roster_url("another-course")
+    context.save()
+    assert (sync().state, in_class(course)) == ("failed", [])
+
+
+def test_absentees_leave_and_can_come_back(lms, course, trio, sync):
     lms.unenrol("ben")
     assert sync().result["absent"] == 1
     assert (in_class(course), course.learners.count()) == (["ada", "cem"], 3)
@@ -79,7 +105,7 @@ def test_point_15_absentees_leave_and_can_come_back(lms, course, trio, sync):
     assert course.learners.get(external_id="ben", is_active=True).name == "Ben"
 
 
-def test_point_15_nobody_leaves_after_an_incomplete_read(lms, course, trio, sync):
+def test_nobody_leaves_after_an_incomplete_read(lms, course, trio, sync):
     lms.members["context-1"][0] = {"user_id": "new", "roles": ["Learner"]}
     lms.fail(path="/members", after=1)
     assert "status 503" in sync().error
@@ -102,7 +128,7 @@ def test_nobody_leaves_because_of_a_list_that_makes_no_sense(lms, course, trio, 
     assert in_class(course) == ["ada", "ben", "cem"]
 
 
-def test_point_15_the_next_page_must_be_on_the_same_host(lms, platform, trio, sync, new_lms):
+def test_the_next_page_must_be_on_the_same_host(lms, platform, trio, sync, new_lms):
     other = new_lms()
     Platform.objects.update(other_hosts=other.url)
     link = {"Link": f'<{other.roster_url()}>; rel="next"'}
@@ -147,14 +173,14 @@ def test_an_erased_learners_work_does_not_come_back(lms, course, assignment, tri
     assert not Person.objects.filter(subject="ben").exists()
 
 
-def test_point_15_a_teachers_launch_brings_the_class(lms, platform):
+def test_a_teachers_launch_brings_the_class(lms, platform):
     lms.enrol("ada")
     launched(lms, "teacher", "Instructor")
     work()
     assert in_class(Course.objects.get()) == ["ada"]
 
 
-def test_point_15_with_no_roster_a_learner_is_enrolled_at_first_launch(lms, platform):
+def test_with_no_roster_a_learner_is_enrolled_at_first_launch(lms, platform):
     launched(lms, "teacher", "Instructor", services=False)
     launched(lms, "ada", services=False)
     assert (in_class(Course.objects.get()), queued()) == (["ada"], 0)
@@ -227,7 +253,7 @@ def test_a_teacher_updates_the_list_with_a_button(lms, context, instructor, outs
     assert "listed 1 learner and 0 teachers" in teacher.get("/courses/german/lms/").text
 
 
-def test_point_15_an_lms_with_its_roster_off_is_explained(context, instructor):
+def test_an_lms_with_its_roster_off_is_explained(context, instructor):
     context.roster_url = ""
     context.save()
     page = signed_in(instructor).post(BUTTON, follow=True)

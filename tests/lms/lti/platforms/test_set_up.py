@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from urllib3.util import parse_url
 
 from lms.lti.models.platforms import Platform, RegistrationLink
-from lms.lti.platforms import scopes
+from lms.lti.platforms import presets, scopes
 from lms.lti.platforms.addresses import origin_of
 from tests.helpers import new_user, signed_in
 
@@ -145,3 +145,9 @@ def test_staff_who_may_only_look_change_nothing_and_see_no_secret(lms, platform)
     page = admin.get(f"/admin/lti/registrationlink/{link.pk}/change/")
     assert page.status_code == 200
     assert link.secret not in page.text
+
+
+def test_the_canvas_at_the_shared_issuer_may_not_frame_a_schools_pages():
+    address = "https://school.instructure.com"
+    platform = Platform(product="canvas", address=address, **presets.endpoints("canvas", address))
+    assert platform.frame_origins == [address, "https://sso.canvaslms.com"]
