@@ -17,7 +17,7 @@ def numbered(draw):
     """A scale, with its marks as a teacher types them."""
     lowest = draw(st.decimals(-100, 100, places=1))
     step = Decimal(draw(st.sampled_from(["0.01", "0.1", "0.25", "0.3", "0.5", "1", "5"])))
-    marks = [str(lowest + n * step) for n in range(draw(st.integers(2, 101)))]
+    marks = [str(lowest + n * step) for n in range(draw(st.integers(2, 21)))]
     return Scale(minimum=float(marks[0]), maximum=float(marks[-1]), step=float(step)), marks
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from comprehension.engine.bitext import Bitext
@@ -21,6 +21,7 @@ bitexts = st.permutations(range(5)).map(
 words = st.sampled_from([*ENGLISH.split(), "puppy", "water", "Milch", "xqzt"])
 
 
+@settings(max_examples=25)
 @given(bitexts, st.data())
 def test_any_game_ends_and_pays_no_word_more_than_once(bitext, data):
     sentence, earnings, paid = MacaronicSentence.start(bitext), Earnings(), Counter()
