@@ -82,10 +82,10 @@ def set_comment(essay: Essay, text: str, by: Actor) -> None:
         comment.save(force_insert=earlier is None)
 
 
-def lock(essay_id: int) -> int | None:
-    """Make other marks, releases and resubmissions wait. Gives the essay's present version."""
+def lock(essay_id: int) -> tuple[int, int] | None:
+    """Make other marks, releases and resubmissions wait. Gives its version and its learner."""
     locked = Essay.objects.select_for_update(no_key=True).filter(pk=essay_id)
-    return locked.values_list("version", flat=True).first()
+    return locked.values_list("version", "learner").first()
 
 
 def checked_comment(text: str) -> str:
@@ -124,8 +124,10 @@ def _follow_up(assignment: Assignment) -> None:
 
 
 def _hold(essay: Essay) -> None:
-    if lock(essay.pk) != essay.version:
+    now = lock(essay.pk)
+    if now is None or now[0] != essay.version:
         raise ValidationError({"version": RESUBMITTED})
+    essay.learner_id = now[1]  # For the log. A merge may have moved it since it was read.
 
 
 def _substance(mark: Mark | None) -> object:

@@ -65,14 +65,16 @@ def delete_course(course: Course, by: Actor) -> None:
 
 
 def _hold(course: Course, learners: QuerySet[Learner]) -> list[Learner]:
-    """A full lock on the learners, so that no new row can point at one."""
     list(Course.objects.select_for_update(no_key=True).filter(pk=course.pk).values_list("pk"))
-    return list(learners.select_for_update().order_by("pk"))
+    return list(learners.select_for_update(no_key=True).order_by("pk"))
 
 
 def _doom_versions(course: Course, learners: QuerySet[Learner]) -> list[Predictor]:
     """Gives the models that have a version which learned from them."""
     lessons: chain[Lesson] = chain(*registry.call(Hook.BEFORE_ERASE, course, learners))
+    # Only now a full lock, so that no new row can point at one. The hook waits for marks being
+    # given, and they could not commit past this.
+    list(learners.select_for_update().order_by("pk").values_list("pk"))
     affected = []
     for predictor, is_in, mend in sorted(lessons, key=lambda lesson: lesson.predictor.pk):
         # Counted first. A run then either has stored its version, or will find that it may not.
