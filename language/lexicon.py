@@ -41,6 +41,10 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(fold(text)))
+
+
 @lru_cache(maxsize=50_000)
 def distinct_words(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(words_in(text)))

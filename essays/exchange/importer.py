@@ -6,9 +6,6 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from django.core.exceptions import ValidationError
-
-from essays.engine.parsing import why_too_long
 from essays.models import Assignment
 from essays.models.writing import EssayVersion
 from lms.imports.matching import Grounds, Match
@@ -85,11 +82,3 @@ def gist(text: str) -> str:
 def excerpt_of(text: str) -> str:
     start = " ".join(text[: 2 * _EXCERPT].split())
     return start if len(start) <= _EXCERPT else start[:_EXCERPT].rsplit(" ", 1)[0] + " …"
-
-
-def check_text(text: str) -> None:
-    """As `validate_text`, but quick enough for a thousand essays in one page."""
-    if problem := why_too_long(text):
-        raise ValidationError(problem)
-    if not any(map(str.isalnum, text)):
-        raise ValidationError("The essay has no words.")

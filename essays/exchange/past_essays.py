@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django import forms
 from django.core.exceptions import ValidationError
 
-from essays.exchange.importer import AssignmentImporter, check_text, excerpt_of, gist
+from essays.exchange.importer import AssignmentImporter, excerpt_of, gist
 from essays.marking.marks import (
     checked_comment,
     checked_mark,
@@ -17,7 +17,7 @@ from essays.marking.marks import (
     set_comment,
     set_mark,
 )
-from essays.models import Mark, Scale
+from essays.models import Mark, Scale, validate_text
 from essays.models.results import Comment
 from essays.writing.adding import NewEssay, add_essays
 from lms.imports.columns import PERSON, Column, Columns, is_blank, person_in
@@ -123,7 +123,7 @@ class PastEssays(AssignmentImporter[Marked]):
         item.excerpt = excerpt_of(text)
         if item.is_open:
             with item.checked():
-                check_text(text)
+                validate_text(text)
                 mark = self._read_mark(row["mark"], *(row[name] for name in self._criteria))
                 item.content = Marked(text, essay, mark, checked_comment(row["comment"]))
         return item

@@ -14,12 +14,12 @@ from essays.exchange import archives
 from essays.exchange.archives import MOODLE, Entry
 from essays.exchange.importer import (
     AssignmentImporter,
-    check_text,
     excerpt_of,
     gist,
     unless_anonymous,
 )
 from essays.exchange.registration import READ_JOB
+from essays.models import validate_text
 from essays.writing.adding import NewEssay, add_essays
 from essays.writing.handing_in import Original, store_essay
 from lms import jobs
@@ -150,7 +150,7 @@ class Submissions(AssignmentImporter[Work]):
                 item.becomes(State.QUESTION, "They handed in several files.")
             return
         with item.checked():
-            check_text(work.text)
+            validate_text(work.text)
         if item.blocks:
             return
         late = " Handed in late." if work.is_late else ""

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from essays.engine.parsing import why_too_long
 from essays.models.assignments import ENGLISH, Assignment
-from language.lexicon import words_in
+from language.lexicon import has_words, words_in
 from lms.models import Learner
 from lms.models.tracking import Tracked, TrackedQuerySet
 
@@ -16,7 +16,7 @@ from lms.models.tracking import Tracked, TrackedQuerySet
 def validate_text(text: str) -> None:
     if problem := why_too_long(text):
         raise ValidationError(problem)
-    if not words_in(text):
+    if not has_words(text):
         raise ValidationError("The essay has no words.")
 
 
