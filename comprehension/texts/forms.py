@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from comprehension.engine.bitext import MAX_TOKENS
 from comprehension.models import MAX_SENTENCE_LENGTH, Sentence, Text
 from comprehension.texts import sources, tables
-from comprehension.texts.preparing import language_name
 from lms import documents
+from lms.languages import language_name
 from lms.models import Course
 
 _LARGEST_ID = 2**63 - 1

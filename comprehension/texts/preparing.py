@@ -1,9 +1,7 @@
 """The job that drafts a text's missing translations and links its words."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from django.conf.locale import LANG_INFO
 from django.db.models import QuerySet
 
 from comprehension.apps import KIND
@@ -18,6 +16,7 @@ from language.downloads import DownloadError
 from language.pretrained import released_after
 from language.translation import translate, translator_name
 from lms import jobs
+from lms.languages import language_name
 from lms.models import Course, Job, Predictor
 
 _DRAFTING_SHARE = 0.8
@@ -75,12 +74,6 @@ def prepare(job: Job, report: jobs.Report) -> Callable[[], jobs.Undone | None]:
         return undone
 
     return store
-
-
-def language_name(code: str) -> str:
-    """In English, or the code itself if it is a rare one."""
-    known: dict[str, Any] = LANG_INFO
-    return known.get(code.split("-")[0], {}).get("name", code)
 
 
 def _drafts(

@@ -16,10 +16,10 @@ from comprehension.models import Hit, Sentence
 from comprehension.models.texts import Wording
 from comprehension.texts import boundaries, correcting, review, synonyms
 from comprehension.texts.forms import JoinForm, SentenceForm, SettleForm, SynonymForm, cleaned
-from comprehension.texts.preparing import language_name
 from comprehension.texts.views import render_page
 from language.lexicon import words_in
 from lms.access import course_for, instructed_course
+from lms.languages import language_name
 from lms.models import Course
 from lms.pages import posted, refusals_told
 

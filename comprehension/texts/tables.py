@@ -12,9 +12,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import to_locale
 
 from comprehension.texts.importing import COLUMNS
-from comprehension.texts.preparing import language_name
 from lms.decoding import decode
 from lms.imports.columns import MOST_ROWS
+from lms.languages import language_name
 from lms.tables import Row, parse_table
 from lms.tables.delimited import SEPARATORS, records_in
 from lms.tables.rows import Record, TooLarge, column_name, tidy, within_limits
@@ -72,7 +72,7 @@ def _headings(language: str) -> dict[str, list[str]]:
         "django", Path(locale.__file__).parent, [to_locale(language)], fallback=True
     )
     name = language_name(language)
-    local = known.get(language.split("-")[0], {}).get("name_local", name)
+    local = known.get(language.split("-")[0], {}).get("name_local", language)
     return {
         "foreign": ["foreign", name, local, own.gettext(name)],
         "english": ["english", "translation", own.gettext("English")],

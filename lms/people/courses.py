@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import count
 
-from django.conf.global_settings import LANGUAGES
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -14,10 +13,6 @@ from lms.models import Course
 from lms.people.accounts import is_lms_account
 
 START_COURSES = "lms.add_course"
-LANGUAGE_NAMES = {code: name for code, name in LANGUAGES if "-" not in code} | {
-    "la": "Latin",
-    "zh": "Chinese",
-}
 _LONGEST_STEM = 40
 
 

@@ -6,11 +6,11 @@ from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 
+from lms.languages import LANGUAGE_NAMES
 from lms.models import Course, Learner
 from lms.models.courses import time_zones
 from lms.models.invitations import legible_secret
 from lms.people.accounts import ACCOUNT_CHANGED, account_name, accounts_that_may_stay
-from lms.people.courses import LANGUAGE_NAMES
 
 MOST_PLACES = 2000
 DEFAULT_DAYS = 14

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
@@ -12,6 +11,7 @@ from essays.writing.forms.fields import MomentField
 from essays.writing.forms.scales import ScaleFields
 from essays.writing.scales import add_scale
 from essays.writing.slugs import free_slug
+from lms.languages import LANGUAGE_NAMES
 from lms.locks import lock_course
 
 _READY_SCALES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -21,7 +21,6 @@ _READY_SCALES: dict[str, tuple[str, dict[str, Any]]] = {
     "new-numbers": ("My own numbers", {}),
     "new-labels": ("My own labels", {}),
 }
-_LANGUAGES = {code: about["name"] for code, about in LANG_INFO.items() if len(code) == 2}
 _COPIED = (
     *("title", "prompt", "language", "min_words", "max_words"),
     *("opens_at", "due_at", "accepts_late", "is_written_here"),
@@ -55,7 +54,7 @@ class AssignmentForm(ScaleFields):
         latest = assignment if assignment.pk else course.assignments.last()
         super().__init__(data, initial=initial | {"scale": latest.scale_id if latest else ""})
 
-        languages = {code: code for code in (assignment.language, course.language)} | _LANGUAGES
+        languages = {code: code for code in (assignment.language, course.language)} | LANGUAGE_NAMES
         self._offer("language", sorted(languages.items(), key=lambda pair: pair[1]))
         known = [(pk, scale.title) for pk, scale in self.scales.items()]
         ready = [(key, title) for key, (title, _) in _READY_SCALES.items()]

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from lms.access import course_for
+from lms.languages import LANGUAGE_NAMES
 from lms.pages import posted, refusals_shown_on, user_of
 from lms.people.courses import (
-    LANGUAGE_NAMES,
     change_course,
     language_is_fixed,
     may_start_courses,
