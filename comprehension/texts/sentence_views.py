@@ -54,7 +54,7 @@ def sentence(request: HttpRequest, slug: str, sentence_id: int) -> HttpResponse:
 
     form.fields["foreign"].label = language_name(course.language)
     form.fields["foreign"].widget.attrs["lang"] = course.language
-    following = sentence.text.sentences.filter(pk__in=order[place + 1 : place + 2]).first()
+    following = sentence.text.sentences.filter(pk=[*order, 0][place + 1]).first()
     bitext, wrong = sentence.bitext, synonyms.commonest_wrong_guesses(sentence)
     context = {
         "text": sentence.text,
