@@ -4,8 +4,7 @@ Pages are guarded here, the API in `CourseView` and the admin in `PanelAdmin`. O
 `refuse_if_archived` in `lms.locks`, which also stops one that began before the term ended.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
@@ -20,7 +19,6 @@ from lms.queries import prepared
 ARCHIVED = "This term has ended. Its work can be read, but not changed."
 # The fields by which a row belongs to a course, or to another row that does.
 _OWNERS = ("course", "learner", "assignment", "text", "hit", "predictor", "subject")
-_View = TypeVar("_View", bound=Callable[..., Any])
 
 _archives = prepared(lambda slug: Course.objects.filter(slug=slug, archived_at__isnull=False))
 
@@ -45,17 +43,11 @@ def refuse_if_archived(row: object) -> None:
         raise Archived
 
 
-def open_in_archives(view: _View) -> _View:
-    """For a view whose POST exports or erases."""
-    vars(view)["is_open_in_archives"] = True
-    return view
-
-
 class ArchivesAreReadOnly(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: Any, args: Any, path: dict[str, Any]
     ) -> HttpResponse | None:
-        if request.method in ("GET", "HEAD", "OPTIONS") or hasattr(view, "is_open_in_archives"):
+        if request.method in ("GET", "HEAD", "OPTIONS"):
             return None
         if not request.path_info.startswith("/courses/"):
             return None
