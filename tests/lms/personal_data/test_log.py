@@ -40,6 +40,12 @@ def test_a_reassignment_is_a_withdrawal_from_whoever_had_the_essay(busy, learner
     assert Act.objects.get(kind=Act.Kind.WITHDRAWAL).learner == first
 
 
+def test_marks_that_go_with_their_assignment_are_in_it(busy, assignment, staff):
+    busy("wombat")
+    signed_in(staff).post(f"/admin/essays/assignment/{assignment.pk}/delete/", {"post": "yes"})
+    assert entries()[2:] == [("withdrawal", "staff", "13"), ("mark", "staff", "13 → no mark")]
+
+
 def test_password_resets_by_teachers_and_by_staff_are_in_it(learner, instructor, staff):
     reset_password(instructor, learner.user, "a long new secret")
     secret = {"password1": "another long secret", "password2": "another long secret"}
