@@ -23,6 +23,11 @@ def course_for(request: HttpRequest, slug: str) -> Course:
     return (instructed_course if request.method == "POST" else taught_course)(request, slug)
 
 
+def learner_for(request: HttpRequest, slug: str, learner_id: str) -> Learner:
+    learners = course_for(request, slug).learners.select_related("user")
+    return get_object_or_404(learners, external_id=learner_id)
+
+
 def may_change(request: HttpRequest, course: Course) -> bool:
     return not course.archived_at and Course.objects.instructed_by(request.user).contains(course)
 

@@ -2,12 +2,12 @@ from itertools import chain
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from lms import registry
-from lms.access import own_enrolment, taught_course
+from lms.access import learner_for, own_enrolment, taught_course
 from lms.attention import needing_attention
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
@@ -58,11 +58,12 @@ def course(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 @login_required
 def learner(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
-    course = taught_course(request, slug)
-    learner = get_object_or_404(course.learners, external_id=learner_id)
+    learner = learner_for(request, slug, learner_id)
     panels = render_panels(Hook.LEARNER_PANEL, request, learner)
     return render(
-        request, "lms/learner.html", {"course": course, "learner": learner, "panels": panels}
+        request,
+        "lms/learner.html",
+        {"course": learner.course, "learner": learner, "panels": panels},
     )
 
 

@@ -1,6 +1,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -9,10 +9,9 @@ from comprehension.insights import hard_words, learning, past_hits, progress
 from comprehension.insights.panels import class_strategies
 from comprehension.insights.vocabulary import STAGES, counted, vocabulary_of
 from comprehension.strategies import live_strategies
-from lms.access import instructed_course, may_change, taught_course
+from lms.access import instructed_course, learner_for, may_change, taught_course
 from lms.cohorts import Cohort
 from lms.jobs import newest_job
-from lms.models import Learner
 from lms.pages import refusals_told, user_of
 from lms.paging import page_of
 from lms.registry import TRAIN
@@ -74,7 +73,7 @@ def strategy(request: HttpRequest, slug: str, letter: str) -> HttpResponse:
 @require_safe
 @login_required
 def words(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
-    learner = _taught_learner(request, slug, learner_id)
+    learner = learner_for(request, slug, learner_id)
     entries = vocabulary_of(learner)
     stage = next((each for each in STAGES if each.key == request.GET.get("stage")), None)
     context = {
@@ -91,7 +90,7 @@ def words(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
 @require_safe
 @login_required
 def history(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
-    learner = _taught_learner(request, slug, learner_id)
+    learner = learner_for(request, slug, learner_id)
     page = page_of(request, past_hits.played_by(learner), _HITS_A_PAGE)
     context = {
         "course": learner.course,
@@ -100,7 +99,3 @@ def history(request: HttpRequest, slug: str, learner_id: str) -> HttpResponse:
         "past_hits": past_hits.with_rounds(page),
     }
     return render(request, "comprehension/insights/history.html", context)
-
-
-def _taught_learner(request: HttpRequest, slug: str, learner_id: str) -> Learner:
-    return get_object_or_404(taught_course(request, slug).learners, external_id=learner_id)

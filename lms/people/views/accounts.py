@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from lms.access import learner_for
 from lms.models import Learner
 from lms.pages import posted, refusals_shown_on, refusals_told, user_of
 from lms.people import accounts
 from lms.people.forms import AccountForm, OwnPasswordForm, ResetForm
-from lms.people.views.base import learner_for, show
+from lms.people.views.base import show
 from lms.signing_in import browsers, provisional
 from lms.signing_in.throttling import for_changing_password, throttled
 

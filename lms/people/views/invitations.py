@@ -6,7 +6,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from lms.access import course_for, instructed_course
+from lms.access import course_for, instructed_course, learner_for
 from lms.cohorts import Cohort
 from lms.models import Learner
 from lms.models.invitations import Invitation
@@ -21,7 +21,7 @@ from lms.people.invitations import (
     personal_links,
     without_account,
 )
-from lms.people.views.base import learner_for, show
+from lms.people.views.base import show
 
 _LINKS_A_PAGE = 20
 

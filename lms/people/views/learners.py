@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
 from lms import registry
-from lms.access import course_for
+from lms.access import course_for, learner_for
 from lms.cohorts import Cohort
 from lms.models import Course, Learner
 from lms.pages import posted, refusals_shown_on, user_of
@@ -19,7 +19,7 @@ from lms.people.finding import in_merging_order, in_order, likely_duplicates, ma
 from lms.people.forms import LearnerForm, NewLearnerForm
 from lms.people.invitations import latest_links
 from lms.people.learners import add_learner, change_learner, regroup
-from lms.people.views.base import learner_for, show
+from lms.people.views.base import show
 from lms.registry import Hook
 
 LONGEST_QUERY = 200

@@ -3,11 +3,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from lms.access import learner_for
 from lms.pages import posted, refusals_shown_on
 from lms.people import merging
 from lms.people.forms import MergeForm
 from lms.people.relations import counted
-from lms.people.views.base import learner_for, show
+from lms.people.views.base import show
 
 
 @login_required
