@@ -43,7 +43,7 @@ class _WebServer(BaseApplication):
     def load(self) -> Any:
         from django.urls import reverse
 
-        from lms import registry
+        from lms import celery, registry  # noqa: F401  Or the first job would stall requests.
         from lms.wsgi import application
 
         reverse("home")  # Imports every view, once for all the processes that fork from this one.
