@@ -99,7 +99,7 @@ MIDDLEWARE = [
     "lms.health.probes.answer_probes",
     "lms.https.require_https_behind_proxies",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "lms.static_files.StaticFiles",
     "lms.api.middleware.errors_as_json",
     "lms.lti.launching.cookies.keep_frames_apart",
     "django.contrib.sessions.middleware.SessionMiddleware",
