@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from lms import registry, training
+from lms.admin.deletion import counted_deletion
 from lms.archives import is_archived, refuse_if_archived
 from lms.models import Course, Job, Learner, Predictor
 
@@ -30,6 +31,7 @@ class PanelAdmin(ModelAdmin):
     """Shows panels above the form of an existing row, and keeps an earlier term's rows as is."""
 
     change_form_outer_before_template = "admin/lms/panels.html"
+    list_per_page = 50  # The theme takes 2 ms to draw a row.
 
     def panels(self, request: HttpRequest, obj: Any) -> list[str]:
         return []
@@ -44,6 +46,9 @@ class PanelAdmin(ModelAdmin):
         if is_frozen and self.is_own_page(request):
             return False
         return super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return counted_deletion(list(objs), self.model, request, self.admin_site)
 
     def is_own_page(self, request: HttpRequest) -> bool:
         page = getattr(request.resolver_match, "url_name", None) or ""

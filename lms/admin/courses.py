@@ -5,7 +5,6 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from lms.admin.base import FixedOnceSaved, SubjectAdmin, provenance
-from lms.admin.deletion import counted_deletion
 from lms.models import Course, Group
 from lms.panels import render_panels
 from lms.people.learners import delete_group
@@ -24,9 +23,6 @@ class CourseAdmin(SubjectAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
         courses = super().get_queryset(request)
         return courses.annotate(learner_count=Count("learners")).order_by("title")
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return counted_deletion(list(objs), Course, request, self.admin_site)
 
     def delete_model(self, request: Any, obj: Course) -> None:
         delete_course(obj, request.user)

@@ -14,7 +14,6 @@ from django.views.decorators.http import require_GET
 
 from lms import registry
 from lms.admin.base import FixedOnceSaved, provenance
-from lms.admin.deletion import counted_deletion
 from lms.models import Group, Learner
 from lms.panels import render_panels
 from lms.personal_data.erasure import erase
@@ -80,9 +79,6 @@ class LearnerAdmin(FixedOnceSaved):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_GET(self._export))
         return [path("<int:pk>/export/", view, name="lms_learner_export"), *super().get_urls()]
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return counted_deletion(list(objs), Learner, request, self.admin_site)
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
         """Django's entry would keep their name. The erasure is logged as a sensitive act."""

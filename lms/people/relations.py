@@ -57,9 +57,15 @@ def cascade(rows: QuerySet[Any]) -> Iterator[QuerySet[Any]]:
     if not rows.exists():
         return
     yield rows
-    for link in rows.model._meta.get_fields(include_hidden=True):
-        if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE:
-            owned = link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})
-            yield from cascade(owned)
-        elif isinstance(link, GenericRelation):
+    for owned in rows_leading_to(rows, CASCADE):
+        yield from cascade(owned)
+    for link in rows.model._meta.private_fields:
+        if isinstance(link, GenericRelation):
             yield from cascade(link.bulk_related_objects(list(rows)))
+
+
+def rows_leading_to(rows: QuerySet[Any], on_delete: object) -> Iterator[QuerySet[Any]]:
+    """For each foreign key with this rule, the rows in which it points at one of these."""
+    for link in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.on_delete is on_delete:
+            yield link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})
