@@ -32,4 +32,6 @@ def repoint(
 def _repoint(link: ManyToOneRel, pairs: Iterable[tuple[int, int]]) -> None:
     name, copies = link.field.name, dict(pairs)
     rows = link.field.model._default_manager.filter(**{f"{name}__in": list(copies)})
-    rows.update(**{name: Case(*(When(**{name: old}, then=new) for old, new in copies.items()))})
+    # Most have nothing that leads to them, such as the sentences that nobody has played.
+    if used := set(rows.order_by().values_list(link.field.attname, flat=True).distinct()):
+        rows.update(**{name: Case(*(When(**{name: old}, then=copies[old]) for old in used))})
