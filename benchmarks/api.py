@@ -4,26 +4,9 @@ Run `python -m benchmarks.api`. The learners are simulated. Calls go through Dja
 so the times include the key's check and the JSON, and leave out the network and the web server.
 """
 
-import argparse
-
-import django
-from django.core.management import call_command
-
-from benchmarks.pages import LEARNERS, SUBMISSIONS, train, train_and_time
-from benchmarks.site import own_site
+from benchmarks.courses import site_with, timings_by
 
 SLOWEST_CALL_MS, SLOWEST_ENROLMENT_MS = 100, 3_000
-
-
-def run(learners: int, submissions: int) -> None:
-    from benchmarks.large_course import grow
-    from sample.course import sample_course
-
-    call_command("migrate", verbosity=0)
-    course, _ = sample_course(lambda *_: None)
-    train()  # So that the copies come with their analyses.
-    grow(course, learners, submissions)
-    report(train_and_time("benchmarks.api_timing"))
 
 
 def report(timings: dict[str, dict[str, list[float]]]) -> None:
@@ -40,10 +23,5 @@ def _verdict(taken: float, most: int) -> str:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--learners", type=int, default=LEARNERS)
-    parser.add_argument("--submissions", type=int, default=SUBMISSIONS)
-    size = parser.parse_args()
-    with own_site():
-        django.setup()
-        run(size.learners, size.submissions)
+    with site_with("large"):
+        report(timings_by("benchmarks.api_timing"))

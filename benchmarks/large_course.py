@@ -33,7 +33,7 @@ def grow(course: Course, learner_count: int, submission_count: int) -> None:
     recount([learner.pk for learner in copies])
     for assignment in course.assignments.all():
         essays = list(assignment.essays.values())
-        _copy_essays(list(zip(copies, cycle(essays))))
+        copy_essays(list(zip(copies, cycle(essays))))
 
 
 def _copy_play(course: Course, pairs: list[tuple[Learner, Learner]], wanted: int) -> None:
@@ -54,27 +54,27 @@ def _copy_play(course: Course, pairs: list[tuple[Learner, Learner]], wanted: int
             missing -= len(rounds[hit["id"]])
         chosen.reverse()
         new_hits = Hit.objects.bulk_create(
-            _copy(Hit, hit, ago, learner_id=copy.pk) for hit, ago in chosen
+            copy_of(Hit, hit, ago, learner_id=copy.pk) for hit, ago in chosen
         )
         played = [
-            (row, _copy(Submission, row, ago, hit_id=new.pk))
+            (row, copy_of(Submission, row, ago, hit_id=new.pk))
             for (hit, ago), new in zip(chosen, new_hits, strict=True)
             for row in rounds[hit["id"]]
         ]
         Submission.objects.bulk_create(new for _, new in played)
         Guess.objects.bulk_create(
-            _copy(Guess, guess, submission_id=new.pk)
+            copy_of(Guess, guess, submission_id=new.pk)
             for row, new in played
             for guess in guesses[row["id"]]
         )
 
 
-def _copy_essays(pairs: list[tuple[Learner, dict[str, Any]]]) -> None:
-    made = Essay.objects.bulk_create(_copy(Essay, row, learner_id=who.pk) for who, row in pairs)
+def copy_essays(pairs: list[tuple[Learner, dict[str, Any]]]) -> None:
+    made = Essay.objects.bulk_create(copy_of(Essay, row, learner_id=who.pk) for who, row in pairs)
     for model in (Mark, Score, StoredAppraisal, StoredAnalysis):
         kept = _rows_by(model.objects.filter(essay__in={row["id"] for _, row in pairs}), "essay_id")
         model.objects.bulk_create(
-            _copy(model, result, essay_id=essay.pk)
+            copy_of(model, result, essay_id=essay.pk)
             for (_, row), essay in zip(pairs, made, strict=True)
             for result in kept[row["id"]]
         )
@@ -87,6 +87,6 @@ def _rows_by(rows: Any, key: str) -> dict[int, list[dict[str, Any]]]:
     return found
 
 
-def _copy(model: Any, row: dict[str, Any], ago: timedelta = timedelta(), **changes: Any) -> Any:
+def copy_of(model: Any, row: dict[str, Any], ago: timedelta = timedelta(), **changes: Any) -> Any:
     times = {name: value - ago for name, value in row.items() if name.endswith("_at") and value}
     return model(**{name: value for name, value in row.items() if name != "id"} | times | changes)

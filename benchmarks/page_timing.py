@@ -1,16 +1,26 @@
-"""Finds every page of the site, and times it on the sample course in LINGAUGE_HOME."""
+"""Finds every page of the site, and times it on the course in LINGAUGE_HOME."""
 
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import django
+from django.db import connection, transaction
+from django.db.models import Count
+from django.test import Client
 
-REPEATS = 7
+REPEATS = 5
+
+
+class Timing(NamedTuple):
+    first: float  # Milliseconds.
+    usual: float
+    queries: int
 
 
 def routes(patterns: list[Any], inherited: tuple[str, ...] = ()) -> Iterator[tuple[str, tuple]]:
@@ -40,16 +50,47 @@ def as_web_process() -> Iterator[None]:
         raise RuntimeError("A request has loaded an encoder.")
 
 
-def time_pages() -> dict[str, tuple[float, float, int]]:
-    """By page: the first and the median milliseconds, and the number of queries."""
+def client_of(user: Any) -> Client:
+    client = Client(headers={"host": "localhost"})
+    client.force_login(user)
+    return client
+
+
+def visit(client: Client, url: str, form: dict[str, Any] | None = None) -> tuple[int, Timing]:
+    """Posts the form, if any. Rolled back, so that each visit starts a HIT or a term afresh."""
+    queries = count()
+
+    def counted(execute: Any, *query: Any) -> Any:
+        next(queries)
+        return execute(*query)
+
+    with transaction.atomic(), connection.execute_wrapper(counted):
+        started = perf_counter()
+        reply = client.post(url, form) if form else client.get(url, follow=url.endswith("/play/"))
+        taken = 1000 * (perf_counter() - started)
+        transaction.set_rollback(True)
+    if reply.status_code >= 500:
+        raise RuntimeError(f"{url} answered {reply.status_code}.")
+    return reply.status_code, Timing(taken, taken, next(queries))
+
+
+def time_page(client: Client, url: str, repeats: int = REPEATS) -> Timing | None:
+    """None if it is no page for this user."""
+    status, opening = visit(client, url)
+    if status != 200:
+        return None
+    later = [visit(client, url)[1] for _ in range(repeats)]
+    return Timing(opening.first, median(each.usual for each in later), later[-1].queries)
+
+
+def time_pages() -> dict[str, Timing]:
     from django.contrib.auth.models import User
-    from django.db import connection, transaction
-    from django.test import Client
-    from django.test.utils import CaptureQueriesContext
     from django.urls import get_resolver, reverse
 
     from comprehension.models import Hit, Sentence
     from essays.models import Essay
+    from lms.lti.models.grades import Column
+    from lms.lti.models.links import Link
     from lms.models import Course
     from lms.people.invitations import invite_class
 
@@ -72,35 +113,29 @@ def time_pages() -> dict[str, tuple[float, float, int]]:
         "extension": "xlsx",
         "letter": "A",
     }
-
-    def visit(client: Client, url: str) -> tuple[int, float, int]:
-        """Rolled back, so that each visit starts a HIT or mixes a page afresh."""
-        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-            started = perf_counter()
-            reply = client.get(url, follow=url.endswith("/play/"))
-            taken = 1000 * (perf_counter() - started)
-            transaction.set_rollback(True)
-        if reply.status_code >= 500:
-            raise RuntimeError(f"{url} answered {reply.status_code}.")
-        return reply.status_code, taken, len(queries)
+    if column := Column.objects.first():
+        known |= {"column_id": column.pk, "link_id": Link.objects.earliest("pk").pk}
+    longest = course.texts.annotate(length=Count("sentences")).latest("length")
+    longest.is_published = True
+    longest.save()
 
     found = {}
     for user in (teacher, pupil):
-        client = Client(headers={"host": "localhost"})
-        client.force_login(user)
+        client = client_of(user)
         for name, parameters in routes(get_resolver().url_patterns):
             if not set(parameters) <= known.keys():  # Such as a preview, which needs an upload.
                 continue
-            url = reverse(name, kwargs={key: known[key] for key in parameters})
-            for query in ("", f"?group={group.pk}") if user == teacher else ("",):
-                status, first, _ = visit(client, url + query)
-                if status == 200:
-                    _, times, counts = zip(
-                        *(visit(client, url + query) for _ in range(REPEATS)), strict=True
-                    )
-                    label = f"{user}: {name}{', one group' if query else ''}"
-                    found[label] = first, median(times), counts[-1]
-    return found
+            values = {key: known[key] for key in parameters}
+            urls = {"": reverse(name, kwargs=values)}
+            if user == teacher and "slug" in values:
+                urls[", one group"] = f"{urls['']}?group={group.pk}"
+            if "text_id" in values:
+                urls[", longest"] = reverse(name, kwargs=values | {"text_id": longest.pk})
+            for variant, url in urls.items():
+                found[f"{user}: {name}{variant}"] = time_page(client, url)
+    for name in ("api-schema", "api-docs"):
+        found[name] = time_page(client, reverse(name), repeats=1)
+    return {label: timing for label, timing in found.items() if timing}
 
 
 if __name__ == "__main__":
