@@ -134,6 +134,7 @@ TEMPLATES = [
     }
 ]
 
+SESSION_ENGINE = "lms.sessions"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
