@@ -44,7 +44,7 @@ def _sheets_in(data: bytes, source: str) -> dict[str, list[Record]]:
             if (about.typ, about.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
                 values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                grid = [[cell if cell == "" else _shown(cell) for cell in row] for row in values]
+                grid = [["" if cell == "" else _shown(cell) for cell in row] for row in values]
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges:
                     for row in grid[top + 1 : bottom + 1]:  # Such as one group beside its members.
                         row[left : left + 1] = grid[top][left : left + 1]
