@@ -20,8 +20,8 @@ from essays.engine.coherence import coherence_of
 from essays.engine.gaming.flag import Flag
 from essays.engine.gaming.flags import flags_of
 from essays.engine.gaming.padding import Trimmed, trim
-from essays.engine.parsing import MAX_ESSAY_CHARACTERS
 from essays.engine.probing.scrambles import WORD_SCRAMBLES, plant, scramble_sentences
+from essays.engine.size import MAX_ESSAY_CHARACTERS
 from essays.engine.standing import standing
 from essays.essay_files import read_essays, trimmed
 from language.lexicon import dictionary, words_in

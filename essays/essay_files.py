@@ -11,7 +11,7 @@ from essays.engine.agreement import labelled_interval
 from essays.engine.appraisal import Estimate
 from essays.engine.gaming.padding import Trimmed, trim
 from essays.engine.labels import nearest_label, usual_order
-from essays.engine.parsing import why_too_long
+from essays.engine.size import why_too_long
 from essays.engine.targets import LARGEST_MARK
 from lms.tables import Row, read_table, spreadsheet_text
 

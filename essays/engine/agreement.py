@@ -7,9 +7,8 @@ import math
 
 import numpy as np
 
+from essays.engine.labels import HALF, nearest_position
 from essays.engine.metrics import Numbers, pearson, rmse, spearman
-
-_HALF = 0.5 + 1e-9  # A half that rounding error has left just short still goes up.
 
 
 def agreement(
@@ -30,12 +29,7 @@ def agreement(
 
 def to_steps(values: Numbers, lowest: float, step: float) -> np.ndarray:
     """⌊(x − lowest) / step + ½⌋: the nearest step's number. Halves go up, as teachers round."""
-    return np.floor((np.asarray(values, dtype=float) - lowest) / step + _HALF)
-
-
-def nearest_position(value: float) -> int:
-    """`to_steps` for one value on a scale of labels, without the cost of an array."""
-    return math.floor(value + _HALF)
+    return np.floor((np.asarray(values, dtype=float) - lowest) / step + HALF)
 
 
 def labelled_interval(score: float, low: float, high: float) -> tuple[int, int]:

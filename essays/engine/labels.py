@@ -1,13 +1,19 @@
 """Scales of labels, and the order of those that schools commonly mark with."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 
-from essays.engine.agreement import nearest_position
+HALF = 0.5 + 1e-9  # A half that rounding error has left just short still goes up.
 
 _CEFR = ("Pre-A1", "A1", "A2", "B1", "B2", "C1", "C2")
 _LETTERS = ("U", "G", "F", "E", "D", "C", "B", "A")
 # Not every school has these between its other grades.
 _OPTIONAL = ("G", "F", "E")
+
+
+def nearest_position(value: float) -> int:
+    """`agreement.to_steps` for one value on a scale of labels, without the cost of an array."""
+    return math.floor(value + HALF)
 
 
 def nearest_label(labels: Sequence[str], position: float) -> str:

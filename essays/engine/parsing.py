@@ -16,8 +16,6 @@ from language.accents import normal_form
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-MAX_ESSAY_CHARACTERS = 50_000
-
 _ESSAYS_PER_BATCH = 32
 _PARAGRAPHS_PER_BATCH = 64
 _PARAGRAPH_BREAK = "\n\n"
@@ -98,13 +96,6 @@ def normalise(text: str) -> str:
     plain = _UNBROKEN_RUN.sub(r"\g<0> ", plain)
     lines = "\n".join(" ".join(line.split()) for line in plain.splitlines())
     return _PARAGRAPH_BREAK.join(filter(None, _WRAPPED_LINE.sub(" ", lines).split("\n")))
-
-
-def why_too_long(text: str) -> str:
-    """Empty if the text can be analysed. A ligature counts as the letters that it stands for."""
-    if len(text) > MAX_ESSAY_CHARACTERS or len(normal_form("NFKC", text)) > MAX_ESSAY_CHARACTERS:
-        return f"An essay may have at most {MAX_ESSAY_CHARACTERS:,} characters."
-    return ""
 
 
 def parse(texts: Iterable[str]) -> Iterator[Parse]:

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from django.core.exceptions import ValidationError
 
 from essays.apps import KIND
-from essays.engine.parsing import why_too_long
+from essays.engine.size import why_too_long
 from essays.exchange import archives
 from essays.exchange.archives import MOODLE, Entry
 from essays.exchange.importer import (

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
-from essays.engine.parsing import MAX_ESSAY_CHARACTERS, why_too_long
+from essays.engine.size import MAX_ESSAY_CHARACTERS, why_too_long
 from essays.models.scales import Scale
 from lms.models import Course
 from lms.models.courses import validate_language

@@ -6,7 +6,7 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from essays.engine.parsing import why_too_long
+from essays.engine.size import why_too_long
 from essays.models.assignments import ENGLISH, Assignment
 from language.lexicon import has_words, words_in
 from lms.models import Learner

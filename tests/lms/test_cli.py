@@ -44,5 +44,5 @@ def test_no_command_waits_for_a_heavy_library_before_it_explains_itself():
 
 
 def test_commands_that_run_no_model_start_without_numpy():
-    names = [*COMMANDS["Running a site"], "create_course", "create_api_key"]
+    names = ["serve", "createsuperuser", "backup", "restore", "create_course", "create_api_key"]
     assert "numpy" not in loaded_by_help_of(names)

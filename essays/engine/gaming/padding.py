@@ -8,7 +8,8 @@ from typing import NamedTuple
 from essays.engine.gaming import filler, repeats
 from essays.engine.gaming.flag import Flag
 from essays.engine.gaming.pieces import Break, Cut, Pieces
-from essays.engine.parsing import normalise, why_too_long
+from essays.engine.parsing import normalise
+from essays.engine.size import why_too_long
 
 # One cut can uncover another. The bound keeps the time linear for a text built to go on for ever.
 _MAX_PASSES = 20

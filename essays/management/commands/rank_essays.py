@@ -12,9 +12,9 @@ from essays.engine import model as engine
 from essays.engine.analysis import Analysis
 from essays.engine.appraisal import Appraisal, Script, appraise
 from essays.engine.gaming.flags import fit_to_learn_from
-from essays.engine.parsing import why_too_long
 from essays.engine.presets import DEFAULT_PRESET, PRESETS
 from essays.engine.scorer import runs_against
+from essays.engine.size import why_too_long
 from essays.engine.standing import Marked, standing
 from essays.engine.targets import OVERALL, why_too_few
 from essays.essay_files import MarkColumn

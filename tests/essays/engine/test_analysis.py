@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from essays.engine import analysis
 from essays.engine.analysis import Analysis, analyse, analysis_key
 from essays.engine.gaming.padding import trim
-from essays.engine.parsing import MAX_ESSAY_CHARACTERS, normalise
+from essays.engine.parsing import normalise
+from essays.engine.size import MAX_ESSAY_CHARACTERS
 from tests.essays.engine.corpus import parse
 
 LETTER = 'Dear Sam,\n\nI don\'t like "soup". Cats chased mice.'

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from essays.engine.gaming.flag import Flag
 from essays.engine.gaming.padding import Removal, trim
 from essays.engine.gaming.pieces import Pieces
-from essays.engine.parsing import MAX_ESSAY_CHARACTERS, normalise
+from essays.engine.parsing import normalise
+from essays.engine.size import MAX_ESSAY_CHARACTERS
 from tests.essays.engine import gaming
 from tests.essays.engine.gaming import ESSAY, FIRST, PROMPT, RARE_WORDS, SECOND, THIRD
 
