@@ -4,15 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 from django.contrib.auth.models import User
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from comprehension import play
 from comprehension.models import Hit
 from essays.models import Essay
 from lms.models import Learner
-from lms.schema import migrate
 from tests.helpers import new_user, signed_in
+from tests.releases import upgrade_from
 
 RELEASED = [
     ("lms", "0002_job_parts_first_language"),
@@ -25,12 +23,7 @@ LONG_AGO = datetime(2020, 3, 2, tzinfo=UTC)
 @pytest.fixture
 def upgraded(transactional_db, monkeypatch):
     monkeypatch.setattr("lms.celery.send", lambda job_id, queue: None)
-    executor = MigrationExecutor(connection)
-    executor.migrate(RELEASED)
-    try:
-        fill(executor.loader.project_state(RELEASED).apps)
-    finally:
-        migrate()
+    return upgrade_from(RELEASED, fill)
 
 
 def fill(apps):

@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import pytest
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from essays.models import Assignment, Score
 from lms import model_files, registry
 from lms.models import Job
-from lms.schema import migrate
 from tests.essays.classroom import ranking_of
 from tests.helpers import ESSAYS, api_for, new_user, signed_in, work
+from tests.releases import upgrade_from
 
 RELEASED = [("lms", "0001_initial"), ("essays", "0001_initial")]
 FORMAT_2 = Path(__file__).parent / "engine" / "format_2.npz"
@@ -20,12 +18,7 @@ FORMAT_2 = Path(__file__).parent / "engine" / "format_2.npz"
 @pytest.fixture
 def upgraded(transactional_db, monkeypatch):
     monkeypatch.setattr("lms.celery.send", lambda job_id, queue: None)
-    executor = MigrationExecutor(connection)
-    executor.migrate(RELEASED)
-    try:
-        return fill(executor.loader.project_state(RELEASED).apps)
-    finally:
-        migrate()
+    return upgrade_from(RELEASED, fill)
 
 
 def fill(apps):
