@@ -11,9 +11,8 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from lms import registry
-from lms.archives import refuse_if_archived
 from lms.copies import copy_of
-from lms.locks import lock_learners
+from lms.locks import lock_course, lock_learners
 from lms.models import Course
 from lms.models.acts import Act, Actor
 from lms.models.imports import Upload
@@ -50,9 +49,11 @@ def start_new_term(
     course: Course, name: str = "", by: Actor = None, *, drop_unsent_grades: bool = False
 ) -> tuple[Course, Course]:
     """The new term, and the archive, whose title ends with `name`."""
+    # Work under way must end first. It could not commit past the full lock.
+    lock_course(course)
+    lock_learners(*course.learners.values_list("pk", flat=True))
     # A full lock, so that nothing can be added to the course meanwhile.
     archive = Course.objects.select_for_update().get(pk=course.pk)
-    refuse_if_archived(archive)
     if not (learners := list(archive.learners.values_list("pk", flat=True))):
         raise NothingToArchive
     lock_learners(*learners)

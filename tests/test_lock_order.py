@@ -1,6 +1,6 @@
-"""A mark or a release is about to commit when its learner, or its term, is taken in hand.
+"""Work is about to commit when a merge, an erasure or a new term begins.
 
-PostgreSQL checks foreign keys at the commit, and so only then asks for the learner's row.
+PostgreSQL checks foreign keys at the commit, and so only then asks for the rows they name.
 """
 
 import time
@@ -9,6 +9,7 @@ from threading import Event
 import pytest
 from django.db import connection, transaction
 
+from comprehension import play
 from essays.marking.choosing import release_chosen
 from essays.marking.marks import set_mark
 from essays.models import Essay, GradebookEntry, Release
@@ -77,3 +78,10 @@ def test_a_new_term_waits_for_a_release_and_archives_it(course, essay):
     )
     assert Release.objects.get().essay.assignment.course.archived_at
     assert GradebookEntry.objects.get().assignment.course.archived_at
+
+
+def test_a_new_term_waits_for_a_round_and_archives_it(course, learner, sentence):
+    hit = play.start_hit(learner, sentence)
+    guesses = dict.fromkeys(hit.macaronic().boxes, "milk")
+    overlapping(lambda: play.submit(hit, 1, guesses), lambda: start_new_term(course))
+    assert hit.submissions.get(hit__sentence__text__course__archived_at__isnull=False).round == 1
