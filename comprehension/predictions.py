@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from threading import Lock
 from typing import NamedTuple
 
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from scipy import sparse
 
@@ -28,10 +30,12 @@ from language.lexicon import bare
 from language.masked_lm import Gapped
 from lms import model_files
 from lms.models import Course, Learner, ModelVersion
+from lms.queries import prepared
 from lms.training import fall_back
 
 GUESSES_SHOWN = 5
 UNTRAINED = "No model has been trained for this course yet."
+_one_load_at_a_time = Lock()
 
 
 @dataclass(frozen=True)
@@ -129,8 +133,14 @@ def live_version(course: Course) -> ModelVersion | None:
 def usable_version(course: Course) -> ModelVersion | None:
     """For learners' pages, which go on with the untrained model if no version can be used."""
     with suppress(model_files.UnusableModel):
-        return _loading(ModelVersion.objects.defer("findings").live_for(course, KIND))
+        return _loading(next(iter(_live_without_findings(course.pk)), None))
     return None
+
+
+@prepared
+def _live_without_findings(course: int) -> QuerySet[ModelVersion]:
+    own = ModelVersion.objects.filter(predictor__kind=KIND, predictor__object_id=course)
+    return own.filter(predictor__live=F("pk")).defer("findings")
 
 
 def _loading(live: ModelVersion | None) -> ModelVersion | None:
@@ -155,7 +165,8 @@ def why_little_evidence(version: ModelVersion | None, learner: Learner) -> str:
 
 
 def load_model(version: ModelVersion) -> ComprehensionModel:
-    return _load(version, version.checksum)
+    with _one_load_at_a_time:  # Or every thread would load a version that has just gone live.
+        return _load(version, version.checksum)
 
 
 @lru_cache(maxsize=16)

@@ -57,10 +57,12 @@ def _prepared(build: Callable[..., QuerySet[Any, Row]], lock: str) -> Callable[.
         template, compiler, pieces, parameters = compiled(connection.vendor, len(arguments))
         values = [arguments[p.number] if isinstance(p, _Placeholder) else p for p in parameters]
         # Django still runs it and makes the rows, through copies that are this thread's own.
-        rows, compiler = template.all(), copy(compiler)
+        query, compiler = copy(template.query), copy(compiler)
         compiler.connection, compiler.as_sql = connection, lambda: _filled(pieces, values)
-        rows.query.get_compiler = lambda *_, **__: compiler
-        return list(rows)
+        query.get_compiler = lambda *_, **__: compiler
+        rows: Any = QuerySet(template.model, query, DEFAULT_DB_ALIAS)
+        rows._fields = template._fields
+        return list(template._iterable_class(rows))
 
     return fetch
 
