@@ -22,7 +22,7 @@ import django
 import psutil
 from django.core.management import call_command
 
-from benchmarks.load_players import ARRIVING_SECONDS, SECONDS_A_ROUND, Outcome, play
+from benchmarks.load_players import ARRIVING_SECONDS, SECONDS_A_ROUND, SHARE_RIGHT, Outcome, play
 from benchmarks.site import own_site
 from tests.servers.services import running_postgres, running_redis
 from tests.servers.site import Installation
@@ -38,6 +38,7 @@ def main() -> None:
     parser.add_argument("--learners", type=int, help="in place of 60 and 300")
     parser.add_argument("--seconds", type=int, default=40, help="how long to measure each")
     parser.add_argument("--past", type=int, default=60, help="rounds that each has played before")
+    parser.add_argument("--right", type=float, default=SHARE_RIGHT, help="the share of guesses")
     parser.add_argument("--api", action="store_true", help="play by the API, and not the pages")
     parser.add_argument("--backup", type=Path, help="of the trained demo, to save building it")
     parser.add_argument("--no-memory", action="store_true", help="load only the game's models")
@@ -74,7 +75,7 @@ def run(set_up: str, options: Namespace, built: Path) -> bool:
         if not (options.backup or options.only):
             call_command("backup", built, stdout=sys.stderr)
         players = site.players_in(course, learners, installation.port, by_api=options.api)
-        guesser, before = site.guesser_for(course), site.rounds_counted()
+        guesser, before = site.guesser_for(course, options.right), site.rounds_counted()
 
         print(
             f"\n{set_up}: {learners} simulated learners with {before[0]:,} past rounds each submit "

@@ -16,15 +16,16 @@ SECONDS_A_ROUND = 5
 ARRIVING_SECONDS = 15  # The class opens the game during these, which are not measured.
 _READING_SECONDS = 2  # From the last round of a sentence to asking for the next.
 _PATIENCE_SECONDS = 20  # As in the game's script.
-_RIGHT, _BLANK, _MISTYPED = 0.3, 0.2, 0.05
+SHARE_RIGHT, _BLANK = 0.15, 0.07  # As in the sample course's simulated class.
+_MISTYPED = 0.05
 _BOUNDARY = "----guesses"
 
 
 class Guesser:
     """Knows some answers. Otherwise it draws an English word, as often as the word is used."""
 
-    def __init__(self, answers: dict[str, str], english: Sequence[str]) -> None:
-        self._answers, self._english = answers, english
+    def __init__(self, answers: dict[str, str], english: Sequence[str], right: float) -> None:
+        self._answers, self._english, self._right = answers, english, right
         self._weights = list(accumulate(1 / (rank + 20) for rank in range(len(english))))
 
     def guesses(self, boxes: dict[int, str], random: Random) -> dict[int, str]:
@@ -33,7 +34,7 @@ class Guesser:
 
     def _guess(self, foreign: str, random: Random) -> str:
         [word] = random.choices(self._english, cum_weights=self._weights)
-        if random.random() < _RIGHT:
+        if random.random() < self._right / (1 - _BLANK):
             word = self._answers.get(foreign, word)
         if random.random() < _MISTYPED:
             place = random.randrange(len(word))

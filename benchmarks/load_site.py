@@ -70,10 +70,10 @@ def players_in(course: Course, count: int, port: int, *, by_api: bool) -> list[P
     return players
 
 
-def guesser_for(course: Course) -> Guesser:
+def guesser_for(course: Course, share_right: float) -> Guesser:
     bitexts = (sentence.bitext for sentence in Sentence.objects.playable_in(course))
     answers = {b.foreign[token]: b.reference(token) for b in bitexts for token in b.boxes}
-    return Guesser(answers, list(dictionary())[:_WORDS_KNOWN])
+    return Guesser(answers, list(dictionary())[:_WORDS_KNOWN], share_right)
 
 
 @contextmanager

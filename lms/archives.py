@@ -13,14 +13,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from lms.middleware import course_in_path
 from lms.models import Course
-from lms.queries import prepared
 
 ARCHIVED = "This term has ended. Its work can be read, but not changed."
 # The fields by which a row belongs to a course, or to another row that does.
 _OWNERS = ("course", "learner", "assignment", "text", "hit", "predictor", "subject")
-
-_archives = prepared(lambda slug: Course.objects.filter(slug=slug, archived_at__isnull=False))
 
 
 class Archived(ValidationError):
@@ -49,10 +47,8 @@ class ArchivesAreReadOnly(MiddlewareMixin):
     ) -> HttpResponse | None:
         if request.method in ("GET", "HEAD", "OPTIONS"):
             return None
-        if not request.path_info.startswith("/courses/"):
-            return None
-        archive = next(iter(_archives(path.get("slug"))), None)
-        if archive is None:
+        archive = course_in_path(request)
+        if archive is None or not is_archived(archive):
             return None
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())

@@ -7,10 +7,17 @@ from lms.models import Course
 from lms.queries import prepared
 
 Respond = Callable[[HttpRequest], HttpResponse]
+_COURSE = "lingauge.course"
 
-_time_zones = prepared(
-    lambda slug: Course.objects.filter(slug=slug).order_by().values_list("time_zone", flat=True)
-)
+_courses = prepared(lambda slug: Course.objects.filter(slug=slug).only("time_zone", "archived_at"))
+
+
+def course_in_path(request: HttpRequest) -> Course | None:
+    """For middleware. It checks no access, and reads the row once for a request."""
+    if _COURSE not in request.META:
+        _, section, slug, *_ = f"{request.path_info}//".split("/")
+        request.META[_COURSE] = next(iter(_courses(slug) if section == "courses" else ()), None)
+    return request.META[_COURSE]
 
 
 def refuse_nul_in_paths(respond: Respond) -> Respond:
@@ -28,9 +35,8 @@ def use_the_courses_time_zone(respond: Respond) -> Respond:
     """A course's pages show and read times in its zone. The API keeps to the site's."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        _, section, slug, *_ = f"{request.path_info}//".split("/")
-        zones = _time_zones(slug) if section == "courses" else []
-        with timezone.override((zones and zones[0]) or None):
+        course = course_in_path(request)
+        with timezone.override((course and course.time_zone) or None):
             return respond(request)
 
     return middleware

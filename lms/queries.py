@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import count, islice
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Model, QuerySet
@@ -14,6 +15,7 @@ Argument = int | str | Collection[int] | Collection[str] | None
 
 _LARGEST_INTEGER = 2**63 - 1
 _ROWS_AT_ONCE = 500
+_numbers = count()
 
 
 class _Placeholder(Expression):
@@ -41,43 +43,79 @@ def prepared_for_share(build: Callable[..., QuerySet[Any, Row]]) -> Callable[...
 
 def _prepared(build: Callable[..., QuerySet[Any, Row]], lock: str) -> Callable[..., list[Row]]:
     @cache
-    def compiled(vendor: str, count: int) -> tuple[Any, ...]:
-        rows = build(*map(_Placeholder, range(count)))
-        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        # SQLite has no row locks, and needs none: it has one writer at a time.
-        sql += lock if compiler.connection.features.has_select_for_update else ""
-        return rows, compiler, sql.split("%s"), parameters
+    def statement(vendor: str, arity: int) -> _Statement:
+        kind = _PlannedStatement if vendor == "postgresql" else _Statement
+        return kind(build(*map(_Placeholder, range(arity))), lock)
 
     def fetch(*given: Argument) -> list[Row]:
         arguments = [a if isinstance(a, int | str | None) else list(a) for a in given]
         if any(map(_is_unusual, arguments)):
             return list(build(*arguments))
         connection = connections[DEFAULT_DB_ALIAS]
-        template, compiler, pieces, parameters = compiled(connection.vendor, len(arguments))
-        values = [arguments[p.number] if isinstance(p, _Placeholder) else p for p in parameters]
-        # Django still runs it and makes the rows, through copies that are this thread's own.
-        query, compiler = copy(template.query), copy(compiler)
-        compiler.connection, compiler.as_sql = connection, lambda: _filled(pieces, values)
-        query.get_compiler = lambda *_, **__: compiler
-        rows: Any = QuerySet(template.model, query, DEFAULT_DB_ALIAS)
-        rows._fields = template._fields
-        return list(template._iterable_class(rows))
+        return statement(connection.vendor, len(arguments)).rows(connection, arguments)
 
     return fetch
 
 
-def _filled(pieces: list[str], values: list[Any]) -> tuple[str, list[Any]]:
-    sql, flat = pieces[0], []
-    for value, piece in zip(values, pieces[1:], strict=True):
-        items = value if isinstance(value, list) else [value]
-        sql += _places(len(items)) + piece
-        flat += items
-    return sql, flat
+class _Statement:
+    def __init__(self, queryset: Any, lock: str) -> None:
+        self._queryset, self._compiler = queryset, queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, self._parameters = self._compiler.as_sql()
+        # SQLite has no row locks, and needs none: it has one writer at a time.
+        sql += lock if self._compiler.connection.features.has_select_for_update else ""
+        self._pieces: list[str] = sql.split("%s")
+
+    def rows(self, connection: Any, arguments: list[Any]) -> list[Any]:
+        """Django still runs it and makes the rows, through copies that are this thread's own."""
+        query, compiler = copy(self._queryset.query), copy(self._compiler)
+        compiler.connection, compiler.as_sql = connection, partial(self._sql, connection, arguments)
+        query.get_compiler = lambda *_, **__: compiler
+        queryset: Any = QuerySet(self._queryset.model, query, DEFAULT_DB_ALIAS)
+        queryset._fields = self._queryset._fields
+        return list(self._queryset._iterable_class(queryset))
+
+    def _sql(self, connection: Any, arguments: list[Any]) -> tuple[str, list[Any]]:
+        sql, values = self._pieces[0], []
+        for parameter, piece in zip(self._parameters, self._pieces[1:], strict=True):
+            value = (
+                arguments[parameter.number] if isinstance(parameter, _Placeholder) else parameter
+            )
+            items = value if isinstance(value, list) else [value]
+            sql += _places(len(items)) + piece
+            values += items
+        return sql, values
 
 
-def _places(count: int) -> str:
-    return ", ".join(["%s"] * count)
+class _PlannedStatement(_Statement):
+    """PostgreSQL too takes longer to plan these than to run them, so it keeps their plans."""
+
+    def __init__(self, queryset: Any, lock: str) -> None:
+        super().__init__(queryset, lock)
+        self._name = f"{queryset.model._meta.model_name}_{next(_numbers)}"
+        self._known_to: WeakSet[Any] = WeakSet()
+
+    def _sql(self, connection: Any, arguments: list[Any]) -> tuple[str, list[Any]]:
+        connection.close_if_health_check_failed()  # Now, or it might run on another connection.
+        if connection.connection not in self._known_to:
+            connection.validate_no_broken_transaction()
+            with connection.cursor() as cursor, connection.wrap_database_errors:
+                cursor.cursor.execute(*self._definition())
+            self._known_to.add(connection.connection)
+        return f"EXECUTE {self._name}({_places(len(arguments))})", arguments
+
+    def _definition(self) -> tuple[str, list[Any]]:
+        sql, constants = f"PREPARE {self._name} AS {self._pieces[0]}", []
+        for parameter, piece in zip(self._parameters, self._pieces[1:], strict=True):
+            if isinstance(parameter, _Placeholder):
+                sql += f"${parameter.number + 1}{piece}"
+            else:
+                sql += f"%s{piece}"
+                constants.append(parameter)
+        return sql.replace(" IN ($", " = ANY($"), constants
+
+
+def _places(many: int) -> str:
+    return ", ".join(["%s"] * many)
 
 
 def _is_unusual(argument: object) -> bool:
