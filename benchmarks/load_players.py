@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count
 from random import Random
+from urllib.parse import urlencode
 
 SECONDS_A_ROUND = 5
 ARRIVING_SECONDS = 15  # The class opens the game during these, which are not measured.
@@ -18,7 +19,6 @@ _READING_SECONDS = 2  # From the last round of a sentence to asking for the next
 _PATIENCE_SECONDS = 20  # As in the game's script.
 SHARE_RIGHT, _BLANK = 0.15, 0.07  # As in the sample course's simulated class.
 _MISTYPED = 0.05
-_BOUNDARY = "----guesses"
 
 
 class Guesser:
@@ -84,14 +84,10 @@ class PagePlayer(Player):
     async def submit(self, guesses: dict[int, str]) -> None:
         form = {"csrfmiddlewaretoken": self._token, "round": self.round}
         form |= {f"guess-{token}": text for token, text in guesses.items()}
-        parts = "".join(
-            f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n{value}\r\n'
-            for name, value in form.items()
-        )
         page = await self.fetch(
             self._address,
-            f"{parts}--{_BOUNDARY}--\r\n",
-            Content_Type=f"multipart/form-data; boundary={_BOUNDARY}",
+            urlencode(form),
+            Content_Type="application/x-www-form-urlencoded",
             X_Lingauge_Part="round",
         )
         self._read(page)

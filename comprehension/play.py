@@ -21,7 +21,7 @@ from comprehension.models import Guess, Hit, Sentence, Submission
 from comprehension.reading.next_sentence import next_sentence
 from lms.locks import lock_learners
 from lms.models import Learner
-from lms.queries import insert, prepared, prepared_for_share
+from lms.queries import insert, prepared, prepared_for_share, update
 from lms.results import results_changed
 
 # What `advance` sets.
@@ -123,12 +123,11 @@ def _store_advance(hit: Hit, sentence: MacaronicSentence, rounds: Sequence[Round
     # learner's HITs, submitted at once, must not each add to the same old tally.
     lock_learners(hit.learner_id)
     # Of two requests for the same round, only one finds the HIT as it read it.
-    unchanged = Hit.objects.filter(
-        pk=hit.pk, rounds_played=hit.rounds_played, points=hit.points, finished_at=None
-    )
+    as_read = {"id": hit.pk, "rounds_played": hit.rounds_played, "points": hit.points}
     advance(hit, sentence, rounds)
-    fields = {field: getattr(hit, field) for field in PROGRESS}
-    return bool(_share(hit.sentence_id, hit.sentence.edition) and unchanged.update(**fields))
+    fields = {field: getattr(hit, field) for field in PROGRESS} | {"updated_at": timezone.now()}
+    is_unedited = _share(hit.sentence_id, hit.sentence.edition)
+    return bool(is_unedited and update(Hit, fields, **as_read, finished_at=None))
 
 
 def _finish_if_emptied(hit: Hit) -> bool:

@@ -70,6 +70,7 @@ class _Opening(NamedTuple):
     references: dict[int, str]
 
     @classmethod
+    @lru_cache(maxsize=1_000)
     def of(cls, bitext: Bitext) -> "_Opening":
         return cls(MacaronicSentence.start(bitext).pieces(), bitext.references())
 

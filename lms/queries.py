@@ -64,6 +64,9 @@ class _Statement:
         # SQLite has no row locks, and needs none: it has one writer at a time.
         sql += lock if self._compiler.connection.features.has_select_for_update else ""
         self._pieces: list[str] = sql.split("%s")
+        columns = [column for column, *_ in self._compiler.select[: self._compiler.col_count]]
+        converters = self._compiler.get_converters(columns)
+        self._compiler.get_converters = lambda columns: converters
 
     def rows(self, connection: Any, arguments: list[Any]) -> list[Any]:
         """Django still runs it and makes the rows, through copies that are this thread's own."""
@@ -151,3 +154,22 @@ def insert(
         ]
         with connection.cursor() as cursor:
             cursor.execute(sql, values)
+
+
+def update(model: type[Model], changes: Mapping[str, Any], **equal: Any) -> int:
+    """`filter(**equal).update(**changes)`, for the model's own fields and plain values."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    quote = connection.ops.quote_name
+    fields: dict[str, Any] = {name: model._meta.get_field(name) for name in (*changes, *equal)}
+    settings = ", ".join(f"{quote(fields[name].column)} = %s" for name in changes)
+    conditions = " AND ".join(
+        f"{quote(fields[name].column)} {'IS' if value is None else '='} %s"
+        for name, value in equal.items()
+    )
+    values = [*changes.items(), *equal.items()]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE {conditions}",
+            [fields[name].get_db_prep_save(value, connection) for name, value in values],
+        )
+        return cursor.rowcount

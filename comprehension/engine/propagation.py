@@ -228,10 +228,12 @@ def messages_from(
     messages = np.ones((table.words, len(senders)), np.float32)
     sent = np.zeros(len(senders), np.float32)
     for word in range(table.words):
+        row = side * table.words + word
+        if table.starts[row] == table.starts[row + 1]:
+            continue
         for column in range(len(senders)):
             if senders[column] >= 0:
                 sent[column] = chances[word, senders[column]]
-        row = side * table.words + word
         for entry in range(table.starts[row], table.starts[row + 1]):
             other, weight = table.others[entry], excess[entry]
             for column in range(len(senders)):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 from comprehension.engine.attempts import Kind, interpret
 from comprehension.engine.bitext import Bitext
@@ -22,7 +21,8 @@ _SYMBOL_AND_WORD = {
 _WHY_NOTHING = {Kind.LIST: "One answer, not a list", Kind.PART: "Only a small part of it"}
 
 
-class Try(NamedTuple):
+@dataclass(frozen=True)
+class Try:
     guess: Guess
     text: str  # With a typo mended.
     symbol: str

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -129,8 +129,14 @@ class Sentence(Tracked):
 
     @cached_property
     def bitext(self) -> Bitext:
-        synonyms = {int(token): words for token, words in self.synonyms.items()}
-        return Bitext(*self.wording, synonyms)
+        synonyms = tuple((int(token), tuple(words)) for token, words in self.synonyms.items())
+        return _parsed(self.wording, synonyms)
+
+
+@lru_cache(maxsize=1_000)
+def _parsed(wording: Wording, synonyms: tuple[tuple[int, tuple[str, ...]], ...]) -> Bitext:
+    """Once for a whole class, so nobody may change it."""
+    return Bitext(*wording, dict(synonyms))
 
 
 class Synonym(models.Model):

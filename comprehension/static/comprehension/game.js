@@ -84,7 +84,8 @@ async function send(form) {
   try {
     const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
     const headers = { "X-Lingauge-Part": part.id }; // The reply need hold no more than that.
-    reply = await fetch(form.action, { method: "POST", body: new FormData(form), headers, signal });
+    const body = new URLSearchParams(new FormData(form));
+    reply = await fetch(form.action, { method: "POST", body, headers, signal });
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     return warn(form, "The connection was lost. What you typed is still here: try again.");

@@ -3,7 +3,7 @@
 Whoever writes several grades locks their column first. Nothing here calls an LMS.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.db import transaction
@@ -17,6 +17,7 @@ from lms.lti.models.grades import Column, Grade
 from lms.lti.models.launches import Person
 from lms.lti.models.links import Link
 from lms.models import Course, Learner
+from lms.queries import prepared
 from lms.results import Result
 
 CHECK_EVERY = timedelta(hours=1)
@@ -52,12 +53,13 @@ def link_launched(link: Link) -> None:
 def note_results(
     course: Course, kind: str, learner_ids: Collection[int], activity_id: int | None = None
 ) -> None:
-    columns = Column.objects.filter(context__course=course, kind=kind)
-    _note(columns if activity_id is None else columns.filter(activity_id=activity_id), learner_ids)
+    _note(
+        [c for c in _of_kind(course.pk, kind) if activity_id in (None, c.activity_id)], learner_ids
+    )
 
 
 def note_merge(kept: Learner) -> None:
-    _note(Column.objects.filter(context__course=kept.course_id), [kept.pk])
+    _note(_columns(kept.course_id), [kept.pk])
 
 
 def count_unsent(course: Course) -> int:
@@ -133,8 +135,16 @@ def move(column: Column, url: str, *, is_located: bool = False) -> None:
     )
 
 
-def _note(columns: QuerySet[Column], learner_ids: Collection[int]) -> None:
-    graded = filter(_is_graded, columns.select_related("context__course").order_by("pk"))
+def _columns(course: int) -> QuerySet[Column]:
+    own = Column.objects.filter(context__course=course)
+    return own.select_related("context__course").order_by("pk")
+
+
+_of_kind = prepared(lambda course, kind: _columns(course).filter(kind=kind))
+
+
+def _note(columns: Iterable[Column], learner_ids: Collection[int]) -> None:
+    graded = filter(_is_graded, columns)
     if news := [column for column in graded if refresh(column, learner_ids)]:
         jobs.enqueue(SEND_JOB, news[0].context.course)
 
