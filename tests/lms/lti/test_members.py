@@ -151,6 +151,7 @@ def test_a_merge_with_a_learner_from_a_file_holds_at_the_next_launch(lms, contex
 def test_a_merge_keeps_the_lms_account(lms, context, course, learner, instructor):
     launched(lms, "17")
     teacher, page = signed_in(instructor), "/courses/german/people/learners/l1/merge/?with=17"
+    assert "<td>No name (LMS account)</td>" in teacher.get(page).text
     assert teacher.post(page, {"account": learner.user_id}).status_code == 200
     assert teacher.post(page, {"account": Person.objects.get().user_id}).status_code == 302
     assert course.learners.get().user == Person.objects.get().user
