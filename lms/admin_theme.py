@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.templatetags.static import static
 from django.urls import reverse_lazy
 
-_MENU = {
+MENU = {
     "School": [
         ("Courses", "school", "lms.course"),
         ("Learners", "groups", "lms.learner"),
@@ -28,6 +28,7 @@ _MENU = {
         ("Registration links", "add_link", "lti.registrationlink"),
         ("LMS courses", "school", "lti.context"),
         ("Failed launches", "error", "lti.failedlaunch"),
+        ("Gradebook columns", "view_column", "lti.column"),
         ("Grades sent", "outbox", "lti.grade"),
         ("Signing keys", "vpn_key", "lti.signingkey"),
     ],
@@ -75,7 +76,7 @@ UNFOLD = {
     "SIDEBAR": {
         "navigation": [
             {"title": title, "items": [_item(*item) for item in items]}
-            for title, items in _MENU.items()
+            for title, items in MENU.items()
         ]
     },
 }  # fmt: skip

@@ -1,14 +1,22 @@
+from datetime import time
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import DateTimeField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from unfold.admin import ModelAdmin
 
 from lms.models import ApiKey
+
+
+class DayOrMomentField(forms.SplitDateTimeField):
+    """A date with no time means the start of that day."""
+
+    def compress(self, data_list: Any) -> Any:
+        return super().compress(data_list and [data_list[0], data_list[1] or time.min])
 
 
 class ApiKeyForm(forms.ModelForm[ApiKey]):
@@ -26,6 +34,7 @@ class ApiKeyAdmin(ModelAdmin):
     list_filter = ["courses", "is_read_only"]
     search_fields = ["name", "prefix"]
     autocomplete_fields = ["courses"]
+    formfield_overrides = {DateTimeField: {"form_class": DayOrMomentField}}
     actions = ["revoke"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from lms import registry
 from lms.admin.base import subject_url
+from lms.admin_theme import MENU
 from lms.health.checks import troubles_for_staff
 from lms.lti.models.platforms import Platform
 from lms.models import ModelVersion
@@ -29,4 +30,15 @@ def add_models(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         for subject in kind.subject._default_manager.order_by("-pk")[:_NEWEST_SHOWN]
     ]
     notices = {"troubles": troubles_for_staff(), "platforms": Platform.objects.awaiting_staff()}
-    return context | notices | {"models": rows}
+    return context | notices | {"models": rows, "app_list": _as_in_the_menu(context["app_list"])}
+
+
+def _as_in_the_menu(apps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Django's own list has other names and another order, and two entries called Groups."""
+    visible = {entry["model"]._meta.label_lower: entry for app in apps for entry in app["models"]}
+    sections = []
+    for title, items in MENU.items():
+        entries = [visible[model] | {"name": name} for name, _, model in items if model in visible]
+        if entries:
+            sections.append({"name": title, "app_url": entries[0]["admin_url"], "models": entries})
+    return sections

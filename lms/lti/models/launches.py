@@ -37,6 +37,7 @@ class Context(models.Model):
     roster_url = models.URLField(max_length=LONGEST_URL, blank=True)
 
     class Meta:
+        verbose_name = "LMS course"
         constraints = [
             models.UniqueConstraint(fields=["deployment", "external_id"], name="each_context_once")
         ]

@@ -95,6 +95,12 @@ def test_staff_make_a_read_key_see_its_use_and_let_it_write(staff, course):
     assert api.post(LEARNERS, {"id": "u1"}).status_code == 201
 
 
+def test_a_key_given_only_a_date_expires_as_that_day_begins(staff, course):
+    form = {"name": "Reports", "courses": [course.pk], "expires_at_0": "2099-02-01"}
+    signed_in(staff).post("/admin/lms/apikey/add/", form)
+    assert timezone.localtime(ApiKey.objects.get().expires_at).ctime() == "Sun Feb  1 00:00:00 2099"
+
+
 def test_create_course_checks_its_input(db):
     command("create_course", "spanish", "--language=es")
     for arguments, message in [
