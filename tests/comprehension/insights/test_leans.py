@@ -51,7 +51,7 @@ def test_whoever_stands_out_is_named_with_advice_and_no_arrow_is_mentioned(panel
     assert all("rather say nothing" in panel.text for panel in (heat, own))
     assert all("leave a box empty" in panel.details.text for panel in (heat, own))
     assert [link.text for link in heat.select(".card a")] == ["Learner One"]
-    stripes, names = heat.tbody.tr.select("a"), heat.select(".who a")
+    stripes, names = heat.tbody.tr.select("a"), heat.select(".striped-names a")
     assert [stripe["href"] for stripe in stripes] == [name["href"] for name in names]
     assert len(names) == 30
     assert heat.select_one(".more-3, .more-4")["href"] == learner.get_absolute_url()
