@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from lms import registry
 from lms.admin.base import subject_url
 from lms.admin_theme import MENU
+from lms.archives import is_archived
 from lms.health.checks import troubles_for_staff
 from lms.lti.models.platforms import Platform
 from lms.models import ModelVersion
@@ -28,6 +29,7 @@ def add_models(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         for name, kind in registry.MODEL_KINDS.items()
         if admin.site.get_model_admin(kind.subject).has_view_permission(request)
         for subject in kind.subject._default_manager.order_by("-pk")[:_NEWEST_SHOWN]
+        if not is_archived(subject)
     ]
     notices = {"troubles": troubles_for_staff(), "platforms": Platform.objects.awaiting_staff()}
     return context | notices | {"models": rows, "app_list": _as_in_the_menu(context["app_list"])}

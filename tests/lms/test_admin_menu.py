@@ -1,5 +1,7 @@
 from django.contrib.auth.models import Permission
+from django.utils import timezone
 
+from lms.models import Course
 from tests.helpers import new_user, signed_in
 
 
@@ -12,3 +14,9 @@ def test_the_first_page_lists_what_staff_may_see_under_the_menus_names(db):
         ("LMS connections", ["Grades sent"]),
         ("Operation", ["Groups"]),
     ]
+
+
+def test_the_first_page_offers_no_retraining_of_an_archive(staff, course, other_course):
+    Course.objects.filter(pk=other_course.pk).update(archived_at=timezone.now())
+    rows = signed_in(staff).get("/admin/").context["models"]
+    assert [row["subject"] for row in rows] == [course]
