@@ -6,7 +6,6 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("comprehension", "0009_changes_and_imports"),
-        ("lms", "0012_past_writers"),
     ]
 
     operations = [
