@@ -38,10 +38,15 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.crf_likelihood
 	$(BIN)/python -m benchmarks.adaptive_reading $(if $(TEXTS),--texts $(TEXTS))
 	$(BIN)/python -m benchmarks.alignment
-	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.essay_ranker
 	$(BIN)/python -m benchmarks.essay_analysis
 	$(BIN)/python -m benchmarks.essay_jobs $(if $(ESSAYS),--essays $(ESSAYS))
+	rm -rf .benchmarks
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.api
+	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.growth
+	$(BIN)/python -m benchmarks.load
 
 probes: .venv/installed
 	$(BIN)/python -m essays.engine.probing.probe_training
