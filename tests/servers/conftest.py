@@ -4,6 +4,15 @@ import pytest
 
 from tests.servers.services import running_postgres, running_redis
 
+LONGEST = ("test_postgres.py", "test_drills.py", "test_demo.py", "test_api_contract.py")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that both cores end together."""
+    places = {name: place for place, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _workers_get_their_share():
