@@ -29,7 +29,7 @@ from tests.servers.site import Installation
 
 LEARNERS = {"embedded": 60, "postgresql": 300}
 MOST_SECONDS_AT_P95, MOST_BYTES = 0.2, 4e9
-_SECONDS_BETWEEN_WEIGHINGS = 3  # Each walks the page tables of every process.
+_SECONDS_BETWEEN_WEIGHINGS = 1  # Each walks the page tables of every process.
 
 
 def main() -> None:
@@ -91,8 +91,9 @@ def run(set_up: str, options: Namespace, built: Path) -> bool:
         )
         is_exact = site.tallies_match_a_recount(course)
         errors = outcome.errors + site.failed_jobs()
-        if logged := (home / "log").read_text().removeprefix(installation.banner).strip():
-            print(f"The site logged:\n{logged}", file=sys.stderr)
+        for line in (home / "log").read_text().removeprefix(installation.banner).splitlines():
+            if " INFO " not in line:
+                print(line, file=sys.stderr)
 
     p95 = _print_waits(outcome)
     print(f"  Errors: {len(errors)}", *(f"{n} × {e}" for e, n in Counter(errors).most_common(5)))
@@ -103,14 +104,14 @@ def run(set_up: str, options: Namespace, built: Path) -> bool:
     print(f"  Training ran for {share:.0%} of the time, and stored {stored} versions.")
     print("  Cores used:", ", ".join(f"{name} {used:.2f}" for name, used in cores.most_common()))
     if weights:
-        pss, rss = map(max, zip(*weights, strict=True))
-        print(f"  Most memory, all processes: {pss / 1e9:.2f} GB PSS, {rss / 1e9:.2f} GB RSS.")
+        _print_memory("at most", *max(weights, key=lambda weight: weight[0].total()))
+        _print_memory("at the end", *weights[-1])
     targets = {
         "p95": p95 <= MOST_SECONDS_AT_P95,
         "no error": not errors,
         "all counted": is_exact and outcome.acknowledged == rows == tallied,
         "training throughout": share > 0.95,
-        "memory": all(pss <= MOST_BYTES for pss, _ in weights),
+        "memory": all(pss.total() <= MOST_BYTES for pss, _ in weights),
     }
     missed = [name for name, is_met in targets.items() if not is_met]
     print(f"  MISSED: {', '.join(missed)}." if missed else "  Every target is met.", flush=True)
@@ -127,20 +128,34 @@ def _print_waits(outcome: Outcome) -> float:
     return _quantile(outcome.waits["submission"] or [float("inf")], 0.95)
 
 
+def _print_memory(when: str, pss: Counter[str], rss: int) -> None:
+    parts = ", ".join(f"{name} {size / 1e9:.2f}" for name, size in pss.most_common())
+    print(f"  Memory {when}: {pss.total() / 1e9:.2f} GB PSS ({parts}); {rss / 1e9:.2f} GB RSS.")
+
+
+def _role(process: psutil.Process) -> str:
+    line = process.cmdline()
+    return "web" if "web" in line else f"{line[-1]} worker" if "worker" in line else "serve"
+
+
 def _quantile(values: list[float], share: float) -> float:
     return sorted(values)[ceil(share * len(values)) - 1]
 
 
 @contextmanager
-def _weighing(serve: psutil.Process) -> Iterator[list[tuple[int, int]]]:
+def _weighing(serve: psutil.Process) -> Iterator[list[tuple[Counter[str], int]]]:
     """Sums of PSS, which divides a shared page among its users, and of RSS, which repeats it."""
     weights, stop = [], Event()
 
     def weigh() -> None:
         while not stop.wait(_SECONDS_BETWEEN_WEIGHINGS):
             with suppress(psutil.NoSuchProcess):
-                sizes = [each.memory_full_info() for each in (serve, *serve.children(True))]
-                weights.append((sum(size.pss for size in sizes), sum(size.rss for size in sizes)))
+                pss, rss = Counter(), 0
+                for process in serve, *serve.children(recursive=True):
+                    sizes = process.memory_full_info()
+                    pss[_role(process)] += sizes.pss
+                    rss += sizes.rss
+                weights.append((pss, rss))
 
     Thread(target=weigh, daemon=True).start()
     try:
@@ -156,8 +171,7 @@ def _cores_used(serve: psutil.Process) -> Iterator[Counter[str]]:
     def seconds() -> Counter[str]:
         used = Counter({"benchmark": time.process_time()})
         for process in serve.children(recursive=True):
-            line = process.cmdline()
-            used["web" if "web" in line else f"{line[-1]} worker"] += sum(process.cpu_times()[:2])
+            used[_role(process)] += sum(process.cpu_times()[:2])
         host = psutil.cpu_times()
         used["the rest"] = host.user + host.nice + host.system + host.softirq - used.total()
         return used
