@@ -13,6 +13,7 @@ from comprehension.engine.splits import splits
 from comprehension.examples import course_english, course_examples
 from comprehension.models import Evaluation
 from comprehension.training import MIN_GUESSES_TO_REPORT
+from language.pretrained import released_after
 from lms.jobs import Report
 from lms.models import Course, Job
 
@@ -39,6 +40,7 @@ def evaluate_course(
     )
 
 
+@released_after()
 def evaluate_versions(job: Job, report: Report) -> Callable[[], None]:
     """The newest version and the live one. Any between them were replaced before their turn."""
     predictor = job.model

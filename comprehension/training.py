@@ -27,7 +27,7 @@ from comprehension.strategies import Strategies
 from language import vectors
 from language.cooccurrence import corpus_files
 from language.lexicon import dictionary, words_in
-from language.pretrained import encoder_name
+from language.pretrained import encoder_name, released_after
 from lms import jobs
 from lms.figures import Metric
 from lms.model_files import StoredModel
@@ -42,6 +42,7 @@ MOST_HITS_TESTED = 120
 _HARMLESS_LOSS = 0.02
 
 
+@released_after()
 def train(course: Course, preset: str, live: ModelVersion | None, report: jobs.Report) -> Trained:
     report("Reading submissions", 0)
     examples = course_examples(course)

@@ -61,7 +61,7 @@ def load_pretrained(
 
 @contextmanager
 def released_after() -> Iterator[None]:
-    """For a model that is seldom needed. glibc would otherwise keep the memory that it frees."""
+    """For work that needs much memory for a while. glibc would otherwise keep what it frees."""
     try:
         yield
     finally:

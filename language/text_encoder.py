@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from language.pretrained import encoder_name, load_pretrained
+from language.pretrained import encoder_name, load_pretrained, released_after
 
 # Later layers turn from how a text is written to which word a mask hides, and cost a third more.
 LAYERS = 8
@@ -92,5 +92,6 @@ def _loaded() -> _Encoder:
 
 
 @cache
+@released_after()
 def _encoder(name: str) -> _Encoder:
     return _Encoder(name)
