@@ -23,8 +23,8 @@ class _Placeholder(Expression):
         super().__init__()
         self.number = number  # Of the argument that it stands for.
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
@@ -45,7 +45,7 @@ def _prepared(build: Callable[..., QuerySet[Any, Row]], lock: str) -> Callable[.
     @cache
     def statement(vendor: str, arity: int) -> _Statement:
         kind = _PlannedStatement if vendor == "postgresql" else _Statement
-        return kind(build(*map(_Placeholder, range(arity))), lock)
+        return kind(build, arity, lock)
 
     def fetch(*given: Argument) -> list[Row]:
         arguments = [a if isinstance(a, int | str | None) else list(a) for a in given]
@@ -58,8 +58,9 @@ def _prepared(build: Callable[..., QuerySet[Any, Row]], lock: str) -> Callable[.
 
 
 class _Statement:
-    def __init__(self, queryset: Any, lock: str) -> None:
-        self._queryset, self._compiler = queryset, queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+    def __init__(self, build: Callable[..., Any], arity: int, lock: str) -> None:
+        self.build, self._queryset = build, build(*map(_Placeholder, range(arity)))
+        self._compiler = self._queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, self._parameters = self._compiler.as_sql()
         # SQLite has no row locks, and needs none: it has one writer at a time.
         sql += lock if self._compiler.connection.features.has_select_for_update else ""
@@ -92,9 +93,9 @@ class _Statement:
 class _PlannedStatement(_Statement):
     """PostgreSQL too takes longer to plan these than to run them, so it keeps their plans."""
 
-    def __init__(self, queryset: Any, lock: str) -> None:
-        super().__init__(queryset, lock)
-        self._name = f"{queryset.model._meta.model_name}_{next(_numbers)}"
+    def __init__(self, build: Callable[..., Any], arity: int, lock: str) -> None:
+        super().__init__(build, arity, lock)
+        self._name = f"{self._queryset.model._meta.model_name}_{next(_numbers)}"
         self._known_to: WeakSet[Any] = WeakSet()
 
     def _sql(self, connection: Any, arguments: list[Any]) -> tuple[str, list[Any]]:

@@ -1,12 +1,17 @@
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import Model
+from django.forms import model_to_dict
 
 from comprehension.models.insights import DayTally
+from lms import queries
 from lms.models import Learner
 from lms.queries import insert, prepared, prepared_for_share
+from tests.helpers import signed_in
 
 
 def named(course, names):
@@ -38,6 +43,30 @@ def test_related_rows_and_times_come_as_usual(pupils, django_assert_num_queries)
     with django_assert_num_queries(1):
         [found] = fetch(pupils[0].pk)
         assert (found.course, found.updated_at) == (pupils[0].course, pupils[0].updated_at)
+
+
+def test_each_query_of_the_game_finds_what_django_would(learner, sentence, monkeypatch):
+    """`prepared` rests on Django's internals. This is what notices when they change."""
+    fetch, compared = queries._Statement.rows, set()
+
+    def values(rows):
+        return Counter(repr(model_to_dict(r) if isinstance(r, Model) else r) for r in rows)
+
+    def checked(statement, database, arguments):
+        rows = fetch(statement, database, arguments)
+        assert values(rows) == values(statement.build(*arguments))
+        compared.add(statement)
+        return rows
+
+    monkeypatch.setattr(queries._Statement, "rows", checked)
+    client = signed_in(learner.user)
+    for _ in range(2):  # The second time, the learner has a past.
+        client.get(f"/courses/{learner.course.slug}/play/", follow=True)
+        while hit := learner.hits.filter(finished_at=None).first():
+            form = {f"guess-{token}": "tree" for token in hit.macaronic().boxes}
+            client.post(hit.get_absolute_url(), form | {"round": hit.next_round}, follow=True)
+
+    assert len(compared) >= 25
 
 
 def test_inserting_replaces_only_the_row_that_clashes(learner):
