@@ -17,6 +17,7 @@ from benchmarks.large_course import grow
 from benchmarks.load_players import ApiPlayer, Guesser, PagePlayer, Player
 from comprehension.alignments import links_of
 from comprehension.apps import EVALUATE_JOB, KIND
+from comprehension.contexts import request_readings
 from comprehension.insights.tallies import recount
 from comprehension.models import FirstGuess, Sentence, Submission
 from comprehension.models.insights import DayTally, WordTally
@@ -125,7 +126,7 @@ def tallies_match_a_recount(course: Course) -> bool:
 
 
 def _use_every_model(course: Course, scale: Scale) -> None:
-    """Training loads the language model when it meets a sentence that has not been read."""
+    request_readings(course, [("The", "is late today.")], at_once=True)
     StoredAnalysis.objects.all().delete()  # A backup has them, and no worker would load a parser.
     for assignment in course.assignments.all():
         for essay in assignment.essays.all():

@@ -27,7 +27,7 @@ from comprehension.strategies import Strategies
 from language import vectors
 from language.cooccurrence import corpus_files
 from language.lexicon import dictionary, words_in
-from language.pretrained import encoder_name, released_after
+from language.pretrained import encoder_name, released_after, unload_models
 from lms import jobs
 from lms.figures import Metric
 from lms.model_files import StoredModel
@@ -40,6 +40,8 @@ MIN_GUESSES_TO_REPORT = 100
 MOST_HITS_TESTED = 120
 # In nats a guess. Two fits to the same data differ by less, and no teacher could tell them apart.
 _HARMLESS_LOSS = 0.02
+# Submissions. A fit to so many takes as much memory as the pretrained models, which lie idle.
+_NEEDS_ROOM = 2_500
 
 
 @released_after()
@@ -53,6 +55,8 @@ def train(course: Course, preset: str, live: ModelVersion | None, report: jobs.R
         )
     if PRESETS[preset].reads_context:
         examples = contexts.with_fillers(course, examples, lambda n: report(contexts.STAGE, n / 10))
+    if len(examples) >= _NEEDS_ROOM:
+        unload_models()
     run = _Run(course, examples, preset, report)
 
     report("Testing on their later sentences", 0.7)

@@ -11,7 +11,7 @@ from importlib.metadata import version as package_version
 import numpy as np
 
 from language.lexicon import DICTIONARY_SIZE, dictionary, is_function_word, words_in
-from language.pretrained import encoder_name, load_pretrained, released_after
+from language.pretrained import encoder_name, load_pretrained, resident
 from language.threads import map_in_threads
 from language.vectors import unit_vectors
 
@@ -128,8 +128,7 @@ class _Encoder:
         )["input_ids"]
 
 
-@cache
-@released_after()
+@resident
 def _encoder(name: str) -> _Encoder:
     return _Encoder(name)
 

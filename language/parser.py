@@ -1,10 +1,11 @@
 """The English tagger, lemmatiser and dependency parser."""
 
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from language.cache import cached_folder
 from language.downloads import PIPELINE_VERSION, download_pipeline
+from language.pretrained import resident
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -13,7 +14,7 @@ PIPELINE = "en_core_web_sm"
 VERSION = f"{PIPELINE}-{PIPELINE_VERSION}"
 
 
-@cache
+@resident
 def parser() -> "Language":
     """The spaCy pipeline, downloaded and loaded on first need."""
     import spacy

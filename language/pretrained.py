@@ -4,9 +4,10 @@ import ctypes
 import gc
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from language.cache import cache_folder
 from language.downloads import DownloadError
@@ -14,6 +15,9 @@ from language.downloads import DownloadError
 logger = logging.getLogger(__name__)
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
+
+Model = TypeVar("Model")
+_forgetters: list[Callable[[], None]] = []
 
 
 def encoder_name() -> str:
@@ -57,6 +61,20 @@ def load_pretrained(
             f"Could not load the language model {name}. Check the network, or set "
             f"{setting} to a folder that holds it. ({str(error).splitlines()[0]})"
         ) from error
+
+
+def resident(load: Callable[..., Model]) -> Callable[..., Model]:
+    """Keeps what `load` returns, until `unload_models`."""
+    cached = cache(released_after()(load))
+    _forgetters.append(cached.cache_clear)
+    return cached
+
+
+def unload_models() -> None:
+    """Makes room. Each is loaded again when it is next needed."""
+    with released_after():
+        for forget in _forgetters:
+            forget()
 
 
 @contextmanager

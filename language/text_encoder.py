@@ -3,13 +3,12 @@
 import hashlib
 import threading
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from language.pretrained import encoder_name, load_pretrained, released_after
+from language.pretrained import encoder_name, load_pretrained, resident
 
 # Later layers turn from how a text is written to which word a mask hides, and cost a third more.
 LAYERS = 8
@@ -91,7 +90,6 @@ def _loaded() -> _Encoder:
         return _encoder(encoder_name())
 
 
-@cache
-@released_after()
+@resident
 def _encoder(name: str) -> _Encoder:
     return _Encoder(name)
