@@ -16,7 +16,7 @@ class DayOrMomentField(forms.SplitDateTimeField):
     """A date with no time means the start of that day."""
 
     def compress(self, data_list: Any) -> Any:
-        return super().compress(data_list and [data_list[0], data_list[1] or time.min])
+        return super().compress((data_list[0], data_list[1] or time.min) if data_list else None)
 
 
 class ApiKeyForm(forms.ModelForm[ApiKey]):
