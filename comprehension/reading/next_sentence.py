@@ -13,6 +13,7 @@ from comprehension.predictions import chances, usable_version
 from language.lexicon import words_in
 from lms.models import Course, Learner
 from lms.queries import prepared
+from lms.serving.rush import rush
 
 # The model takes some milliseconds a sentence, so it sees a shortlist of the earliest ones.
 _LOOKED_AT = 200
@@ -27,6 +28,9 @@ def next_sentence(learner: Learner) -> Sentence:
         raise ValidationError("This course has no sentences to play yet.")
     fewest = min(plays[pk] for pk in ids)
     least_played = [pk for pk in ids if plays[pk] == fewest][:_LOOKED_AT]
+    # The choice is a third of all that play costs. In a rush, the text's own order will do.
+    if rush.is_on and (in_order := _sentences(least_played[:1])):
+        return in_order[0]
     shortlist = _shortlist(learner, least_played)
     predicted = chances(usable_version(learner.course), learner, shortlist)
     options = [

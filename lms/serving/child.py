@@ -14,6 +14,7 @@ from gunicorn.app.base import BaseApplication
 
 from lms.cli import use_settings
 from lms.serving.collector import settle_collector
+from lms.serving.rush import THREADS
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class _WebServer(BaseApplication):
         options = {
             "bind": f"fd://{self.listener}",
             "workers": int(os.environ.get("WEB_CONCURRENCY", 2)),
-            "threads": 4,
+            "threads": THREADS,
             "preload_app": True,
             "graceful_timeout": _GRACE_SECONDS - 1,
             "loglevel": "warning",

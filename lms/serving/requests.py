@@ -6,6 +6,8 @@ from django.core.exceptions import BadRequest
 from django.core.handlers.wsgi import WSGIHandler
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from lms.serving.rush import rush
+
 # Just after a large import, PostgreSQL may still believe that full tables are empty. The plans
 # that it then makes can take many minutes, and a handful of them would use up every thread.
 STATEMENT_SECONDS = 30.0
@@ -22,7 +24,8 @@ class WholeRequests(WSGIHandler):
 
     def __call__(self, environ: Any, start_response: Any) -> Any:
         environ["wsgi.input"] = _Body(environ["wsgi.input"])
-        return super().__call__(environ, start_response)
+        with rush.request():
+            return super().__call__(environ, start_response)
 
 
 class _Body:

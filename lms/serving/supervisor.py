@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 _SECONDS_BETWEEN_SWEEPS = 2
 _SECONDS_BETWEEN_HOOKS = 10
 _SECONDS_BETWEEN_RESTARTS = 2
+# glibc would give each thread a heap of its own, and keep what is freed in each.
+_FEW_ARENAS = {"MALLOC_ARENA_MAX": "2"}
 
 
 class _Child:
@@ -34,7 +36,7 @@ class _Child:
         self.started = time.monotonic()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "lms.serving.child", *self.arguments],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
+            env=_FEW_ARENAS | os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
             stdin=subprocess.PIPE,  # The child stops when this closes, even if we are killed.
             stdout=sys.stderr,
             pass_fds=self.shared,

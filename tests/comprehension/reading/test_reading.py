@@ -146,7 +146,9 @@ def test_only_the_class_reads_and_only_what_is_published(text, reader, course, o
     assert text.title not in reader.get("/").text
 
 
-def test_the_game_goes_on_with_words_just_met_and_repeats_nothing_early(sentence, learner):
+def test_the_game_goes_on_with_words_just_met_and_repeats_nothing_early(
+    sentence, learner, monkeypatch
+):
     def add(foreign, english):
         links = "0-0 1-1 2-2"
         return sentence.text.sentences.create(
@@ -156,6 +158,9 @@ def test_the_game_goes_on_with_words_just_met_and_repeats_nothing_early(sentence
     strange = add("Eichhörnchen fürchten Gewitter", "squirrels fear thunderstorms")
     familiar = add("trinkt kalte Milch", "drinks cold milk")
     play.submit(play.start_hit(learner, sentence), 1, sentence.bitext.references())
+    with monkeypatch.context() as patch:
+        patch.setattr("lms.serving.rush.Rush.is_on", True)
+        assert next_sentence(learner) == strange  # The next in the text.
     assert next_sentence(learner) == familiar
     play.start_hit(learner, familiar)
     assert next_sentence(learner) == strange
