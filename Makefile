@@ -33,7 +33,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.crf_training $(if $(TEXTS),--texts $(TEXTS))
 	$(BIN)/python -m benchmarks.crf_likelihood
 	$(BIN)/python -m benchmarks.adaptive_reading $(if $(TEXTS),--texts $(TEXTS))
